@@ -118,7 +118,7 @@ def speed_ratio(gui, ocr):
 
 
 def measure(gui, file, count, ocr):
-    desktop = gui.workbench.desktop
+    desktop = gui.session.desktop
     connection = desktop._connection
     desktop.go_to(str(file))
     desktop.settle(30)
@@ -156,7 +156,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Harness("browser", work_dir=folder, settings=SETTINGS) as gui:
         rows = [row for file in files for row in measure(gui, file, count, ocr)]
         Path(folder, "form.html").write_text(FORM)
-        gui.workbench.desktop.go_to("form.html")
+        gui.session.desktop.go_to("form.html")
         ours, stock = speed_ratio(gui, ocr)
     to_raw, to_snapshot, lost, speeds = zip(*rows, strict=True)
     median = statistics.median(to_raw)

@@ -48,7 +48,7 @@ class Bench:
 
     def harness(self, mode, **options):
         gui = Harness(work_dir=self.folder, app=mode, disable=(*MODES[mode], "zoom"), timeout=1, yes=True, **options)
-        gui.workbench.desktop = self.desktop
+        gui.session.desktop = self.desktop
         return gui
 
     def box_of(self, name):
@@ -113,11 +113,11 @@ def learn(bench, subject, target, mode):
     flow.write_text(f"click {target.description}\n")
     model = pointing_at(bench.box_of(target.name)) if target.kind == "icon" else None
     with contextlib.closing(bench.harness(mode, model=model)) as gui:
-        gui.workbench.store.clear()
+        gui.session.store.clear()
         outcome, summary = bench.attempt(subject, target, lambda: gui.replay(flow))
         if outcome != "done":
             print(f"  could not learn {target.description} in {subject.name}, {mode}: {summary}")
-        return flow, export_pack(gui.workbench.store)
+        return flow, export_pack(gui.session.store)
 
 
 def cases(bench, subject, drifts, guis):
@@ -129,8 +129,8 @@ def cases(bench, subject, drifts, guis):
                 with bench.covering(bench.box_of(target.name)) if drift == "covered" else contextlib.nullcontext():
                     for mode, gui in guis.items():
                         flow, pack = lessons[target, mode]
-                        gui.workbench.store.clear()
-                        import_pack(gui.workbench.store, pack)
+                        gui.session.store.clear()
+                        import_pack(gui.session.store, pack)
                         yield drift, target, mode, *bench.attempt(subject, target, lambda: gui.replay(flow))  # noqa: B023
 
 

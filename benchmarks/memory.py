@@ -16,10 +16,10 @@ from types import SimpleNamespace
 
 from peers import busy_desktop, our_engine, report, seconds, stock_rapidocr
 
-from gui_harness.agent.learning import Learner
 from gui_harness.core.frame import Frame
 from gui_harness.core.memory import Component
 from gui_harness.core.scene import Depth
+from gui_harness.engine.learning import Learner
 from gui_harness.memory.store import Store
 from gui_harness.perception.ocr.reader import CachingReader
 from gui_harness.perception.ocr.source import OcrSource

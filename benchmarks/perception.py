@@ -61,7 +61,7 @@ def locate_seconds(frame, label):
 
         def opened():
             gui = Harness(f"image:{path}")
-            bench = gui.workbench
+            bench = gui.session
             bench.text.read(Frame(np.full((40, 40, 3), 255, np.uint8)))
             _ = bench.screen, bench.cascade, bench.desktop.capture().pixels
             return gui

@@ -10,10 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
-from gui_harness.agent.acting.programs import one_window
-from gui_harness.agent.flows.reading import Flow, read_flow
-from gui_harness.agent.guard import Approver
-from gui_harness.agent.secrets import Secrets
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Listener
 from gui_harness.core.geometry import Box
@@ -22,15 +18,19 @@ from gui_harness.core.quoting import escape
 from gui_harness.core.result import Result
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
-from gui_harness.running import Run
-from gui_harness.settings import load_settings, plugin_settings
-from gui_harness.wiring import Workbench
+from gui_harness.engine.guard import Approver
+from gui_harness.engine.secrets import Secrets
+from gui_harness.flows.reading import Flow, read_flow
+from gui_harness.session.run import Run
+from gui_harness.session.session import Session
+from gui_harness.session.settings import load_settings, plugin_settings
+from gui_harness.verbs.programs import one_window
 
 
 class Harness:
     """Drives one desktop. An argument that is None comes from the environment or the settings file.
 
-    `workbench`, `replaying` and `delegating` are for this package's own front ends, and are not public.
+    `session`, `replaying` and `delegating` are for this package's own front ends, and are not public.
     """
 
     def __init__(
@@ -64,8 +64,8 @@ class Harness:
             yes=yes,
             allow_general=allow_general,
         )
-        self.workbench = Workbench(chosen, Secrets(secrets or {}), _as_object(model), _as_object(grounding_model))
-        self.workbench.listeners += [on_event] if on_event else []
+        self.session = Session(chosen, Secrets(secrets or {}), _as_object(model), _as_object(grounding_model))
+        self.session.listeners += [on_event] if on_event else []
         self._approve = approve
         self._lock = threading.RLock()
         # A listener may observe in the middle of a run.
@@ -75,7 +75,7 @@ class Harness:
 
     def __enter__(self) -> Self:
         try:
-            _ = self.workbench.screen
+            _ = self.session.screen
         except BaseException:
             self.close()
             raise
@@ -86,12 +86,12 @@ class Harness:
 
     def close(self) -> None:
         self._closed = True
-        self.workbench.close()
+        self.session.close()
 
     def stop(self) -> None:
         """End the run in progress, from any thread."""
         if self._depth:
-            self.workbench.control.stop()
+            self.session.control.stop()
 
     def run(
         self,
@@ -133,7 +133,7 @@ class Harness:
     ) -> Iterator[tuple[Flow, Callable[[Mapping[str, str]], Result]]]:
         """A flow that is read once, and a function that runs it with variables. A stop between two runs counts."""
         with self._in_use():
-            flow = read_flow(Path(path), self.workbench.parser)
+            flow = read_flow(Path(path), self.session.parser)
             yield flow, lambda variables: self._new_run(variables, expect, dry_run, limits).flow(flow)
 
     def act(self, step: str) -> Result:
@@ -150,7 +150,7 @@ class Harness:
     def observe(self, *, region: tuple[int, int, int, int] | None = None, window: str | None = None) -> Scene:
         """What is on the screen, or in a box (x0, y0, x1, y1) of it, or in a window named by title or program."""
         with self._in_use():
-            screen = self.workbench.screen
+            screen = self.session.screen
             area = Box(*region) if region else None
             if window is None:
                 return screen.observe(region=area)
@@ -161,17 +161,17 @@ class Harness:
     def locate(self, target: str, *, grounder: str | None = None) -> Location:
         """Where a target is now. Raises `TargetNotFound` or `AmbiguousTarget`."""
         with self._in_use():
-            bench = self.workbench
+            session = self.session
             if grounder is not None:
-                bench.registry.named("grounder", grounder)
-            return bench.cascade.locate(Target(escape(target)), grounder)
+                session.registry.named("grounder", grounder)
+            return session.cascade.locate(Target(escape(target)), grounder)
 
     def _new_run(
         self, variables: Mapping[str, str] | None, expect: Sequence[str], dry_run: bool, limits: Mapping[str, object]
     ) -> Run:
-        settings = self.workbench.settings.with_values(**limits)
+        settings = self.session.settings.with_values(**limits)
         checks = [expect] if isinstance(expect, str) else expect
-        return Run(self.workbench, settings, self._approve, variables or {}, checks, dry_run)
+        return Run(self.session, settings, self._approve, variables or {}, checks, dry_run)
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
@@ -185,7 +185,7 @@ class Harness:
         finally:
             self._depth -= 1
             if not self._depth:
-                self.workbench.control.reset()
+                self.session.control.reset()
             self._lock.release()
 
 

@@ -27,7 +27,7 @@ from gui_harness.core.target import Location, Target
 from gui_harness.plugins.registry import Kind
 
 if TYPE_CHECKING:
-    from gui_harness.wiring import Workbench
+    from gui_harness.session.session import Session
 
 __all__ = ["check_action", "check_desktop", "check_grounder", "check_ocr_engine", "check_source"]
 
@@ -38,8 +38,8 @@ _MARGIN = 40
 
 def check_source(name: str, screenshot: str | PathLike[str], *, settings: _Settings = None) -> Sequence[Element]:
     """Returns what the source sees in the screenshot."""
-    with _workbench(f"image:{screenshot}", name, settings) as bench:
-        source, frame = _build(bench, "source", name), _read_only(bench.desktop.capture().pixels)
+    with _session(f"image:{screenshot}", name, settings) as session:
+        source, frame = _build(session, "source", name), _read_only(session.desktop.capture().pixels)
         blank, dot = _blank(frame.box.width, frame.box.height), _blank(1, 1)
         seen = _perceive(name, source, Look(frame, frame.box, (frame.box,)))
         again = _perceive(name, source, Look(frame, frame.box, ()))
@@ -49,7 +49,7 @@ def check_source(name: str, screenshot: str | PathLike[str], *, settings: _Setti
             found = any(each.box.iou(element.box) > 0.5 for each in part)
             _require(found, f"In a region around it, the {element} was lost. Boxes are in pixels of the whole frame.")
         wiped = Look(blank, blank.box, (blank.box,))
-        fresh = _perceive(name, _build(bench, "source", name), wiped)
+        fresh = _perceive(name, _build(session, "source", name), wiped)
         _require(_perceive(name, source, wiped) == fresh, "A source forgets what is no longer on the screen.")
         _perceive(name, source, Look(dot, dot.box, (dot.box,)))
         return seen
@@ -59,9 +59,9 @@ def check_grounder(
     name: str, screenshot: str | PathLike[str], target: str, *, settings: _Settings = None, model: Model | None = None
 ) -> Location:
     """Returns where the grounder finds the target in the screenshot."""
-    with _workbench(f"image:{screenshot}", name, settings, model) as bench:
-        grounder = _build(bench, "grounder", name)
-        seen = bench.observe(getattr(grounder, "depth", Depth.SHAPES))
+    with _session(f"image:{screenshot}", name, settings, model) as session:
+        grounder = _build(session, "grounder", name)
+        seen = session.observe(getattr(grounder, "depth", Depth.SHAPES))
         scene = Scene(_read_only(seen.frame.pixels), seen.elements, seen.windows)
         location = _ground(grounder, target, scene)
         if not isinstance(location, Location):
@@ -83,8 +83,8 @@ def check_ocr_engine(name: str, *, settings: _Settings = None) -> None:
     pen, font = ImageDraw.Draw(picture), ImageFont.load_default(28)
     pen.text((150, 90), "Invoice", "black", font)
     ink = Box(*map(int, pen.textbbox((150, 90), "Invoice", font)))
-    with _workbench("local", name, settings) as bench:
-        engine = _build(bench, "ocr_engine", name)
+    with _session("local", name, settings) as session:
+        engine = _build(session, "ocr_engine", name)
         lines = engine.read(_read_only(picture).pixels)
         _require([line.text.strip() for line in lines] == ["Invoice"], f'"Invoice" was read as {lines!r}.')
         _require(lines[0].box.iou(ink) > 0.3, "A line's box is in pixels of the picture that was given.")
@@ -97,11 +97,11 @@ def check_action(
     name: str, text: str, *, refuses: Sequence[str] = (), desktop: str = "sandbox", settings: _Settings = None
 ) -> str:
     """Really performs the action, and returns what it said. Each text of `refuses` must raise `ActionFailed`."""
-    from gui_harness.agent.language.steps import PluginAction
+    from gui_harness.language.steps import PluginAction
 
-    with _workbench(desktop, name, settings) as bench:
-        action = _build(bench, "action", name)
-        parsed = bench.parser.parse_one(f'{name} "text"').action
+    with _session(desktop, name, settings) as session:
+        action = _build(session, "action", name)
+        parsed = session.parser.parse_one(f'{name} "text"').action
         _require(isinstance(parsed, PluginAction), f'"{name}" is a verb of the step language, so it is never reached.')
         for bad in refuses:
             with _raising(ActionFailed, f"The text {bad!r}"):
@@ -113,8 +113,8 @@ def check_action(
 
 def check_desktop(spec: str, *, settings: _Settings = None) -> None:
     """`spec` is as for `--desktop`. On a live desktop this moves the pointer and replaces the clipboard's text."""
-    with _workbench(spec, spec.partition(":")[0], settings) as bench:
-        desktop = bench.desktop
+    with _session(spec, spec.partition(":")[0], settings) as session:
+        desktop = session.desktop
         missing = [member for member in vars(Desktop) if not member.startswith("_") and not hasattr(desktop, member)]
         _require(not missing, f"The desktop lacks {', '.join(missing)}.")
         frame = desktop.capture()
@@ -143,22 +143,22 @@ def _check_input(desktop: Desktop, screen: Box) -> None:
 
 
 @contextmanager
-def _workbench(desktop: str, name: str, own: _Settings, model: Model | None = None) -> Iterator[Workbench]:
-    from gui_harness.agent.secrets import Secrets
-    from gui_harness.settings import Settings, plugin_settings
-    from gui_harness.wiring import Workbench
+def _session(desktop: str, name: str, own: _Settings, model: Model | None = None) -> Iterator[Session]:
+    from gui_harness.engine.secrets import Secrets
+    from gui_harness.session.session import Session
+    from gui_harness.session.settings import Settings, plugin_settings
 
     plugins = plugin_settings({f"{name}.{key}": value for key, value in (own or {}).items()})
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(desktop=desktop, work_dir=Path(folder), app=f"check-{uuid.uuid4().hex}", plugins=plugins)
-        with closing(Workbench(settings, Secrets({}), model)) as bench:
-            yield bench
+        with closing(Session(settings, Secrets({}), model)) as session:
+            yield session
 
 
-def _build(bench: Workbench, kind: Kind, name: str) -> Any:
-    offer = bench.registry.named(kind, name)
+def _build(session: Session, kind: Kind, name: str) -> Any:
+    offer = session.registry.named(kind, name)
     _require(offer.summary, "A part has a summary, which `gui-agent plugins` shows.")
-    part = bench.build(offer)
+    part = session.build(offer)
     _require(isinstance(getattr(part, "depth", Depth.SHAPES), Depth), "The attribute depth is a Depth.")
     return part
 

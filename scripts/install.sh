@@ -81,14 +81,14 @@ install_packages() {
     missing=$(missing_packages "$@" | sort -u | xargs)
     [[ $missing ]] || return 0
     say "Installing system packages: $missing"
-    local mend="As root, run: apt-get install $missing. To go on without them, set GUI_AGENT_NO_SYSTEM=1."
+    local fix="As root, run: apt-get install $missing. To go on without them, set GUI_AGENT_NO_SYSTEM=1."
     if ((EUID)); then
-        command -v sudo >/dev/null || fail "That needs root, and there is no sudo. $mend"
+        command -v sudo >/dev/null || fail "That needs root, and there is no sudo. $fix"
         apt=(sudo "${apt[@]}")
     fi
     "${apt[@]}" update || say "Some package lists could not be updated."
     # shellcheck disable=SC2086
-    "${apt[@]}" install -y --no-install-recommends $missing >/dev/null || fail "They could not be installed. $mend"
+    "${apt[@]}" install -y --no-install-recommends $missing >/dev/null || fail "They could not be installed. $fix"
 }
 
 find_python() {

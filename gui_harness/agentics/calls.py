@@ -44,12 +44,12 @@ def _call(task: str, app: str, runtime: Any, work: Callable[[Harness], dict[str,
     try:
         _require_dependencies()
         from gui_harness.harness import Harness
-        from gui_harness.settings import load_settings
+        from gui_harness.session.settings import load_settings
 
         settings = load_settings()
         model = None if settings.model or runtime is None else RuntimeModel(runtime, settings.model_timeout)
         with closing(Harness(model=model, app=app or None, **more)) as gui:
-            gui.workbench.phase = nested_phase
+            gui.session.phase = nested_phase
             return work(gui)
     except HarnessError as error:
         return _failed(task, error.reason, str(error))
@@ -67,7 +67,7 @@ def _require_dependencies() -> None:
 
 
 def _variables(given: Any) -> dict[str, str]:
-    from gui_harness.settings import pairs
+    from gui_harness.session.settings import pairs
 
     if isinstance(given, str) and given.lstrip().startswith("{"):
         try:

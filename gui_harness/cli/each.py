@@ -9,18 +9,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gui_harness.agent.flows.batch import Batch
-from gui_harness.agent.flows.journal import Journal, job_of, open_journal
-from gui_harness.agent.flows.reading import Flow
-from gui_harness.agent.flows.results import Results, journal_path, results_path
-from gui_harness.agent.flows.rows import Row, Table, read_rows
-from gui_harness.agent.language.parser import needed_variables
-from gui_harness.agent.language.steps import Read, Step
 from gui_harness.cli.output import as_text, console, print_json
 from gui_harness.cli.row_progress import RowProgress
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.core.result import Result
+from gui_harness.flows.batch import Batch
+from gui_harness.flows.journal import Journal, job_of, open_journal
+from gui_harness.flows.reading import Flow
+from gui_harness.flows.results import Results, journal_path, results_path
+from gui_harness.flows.rows import Row, Table, read_rows
 from gui_harness.harness import Harness
+from gui_harness.language.parser import needed_variables
+from gui_harness.language.steps import Read, Step
 
 _MOST_LISTED = 10
 
@@ -52,22 +52,22 @@ class Each:
             job = job_of(flow.steps, self.variables)
             with open_journal(journal_path(path), table, job, accept_changes=self.resume) as journal:
                 captures = [step.action.name for step in steps if isinstance(step.action, Read)]
-                results = Results(path, journal, captures, gui.workbench.secrets.redact)
+                results = Results(path, journal, captures, gui.session.secrets.redact)
                 rows = journal.waiting(self.retry)
                 with_constants = partial(_with_constants, replay, self.variables)
-                batch = Batch(steps, journal, with_constants, lambda: gui.workbench.screen.windows(), self.keep_going)
+                batch = Batch(steps, journal, with_constants, lambda: gui.session.screen.windows(), self.keep_going)
                 error = _run_rows(batch, rows, results, bar)
         return report_rows(journal, results, batch.halt, error, as_json)
 
     def steps(self, gui: Harness, flow: Flow) -> list[Step]:
-        return [*flow.steps, *map(gui.workbench.parser.parse_check, self.expect)]
+        return [*flow.steps, *map(gui.session.parser.parse_check, self.expect)]
 
     def table(self, gui: Harness, steps: Sequence[Step]) -> Table:
-        names = [name for name in needed_variables(steps) if name not in gui.workbench.secrets.values]
+        names = [name for name in needed_variables(steps) if name not in gui.session.secrets.values]
         given = [name for name in names if name in self.variables]
         table = read_rows(self.rows, [name for name in names if name not in given], given)
         for name in table.used.keys() & given:
-            gui.workbench.notify(f"${{{name}}} comes from its column, and not from --var.")
+            gui.session.notify(f"${{{name}}} comes from its column, and not from --var.")
         return table
 
 
@@ -96,8 +96,8 @@ def report_rows(journal: Journal, results: Results, halt: str, error: HarnessErr
     try:
         results.write()
     except OSError as fault:
-        mend = "Close it, and run the command again: no row is repeated"
-        error = error or HarnessError(f'Cannot write the results "{results.path}": {fault.strerror}. {mend}.')
+        fix = "Close it, and run the command again: no row is repeated"
+        error = error or HarnessError(f'Cannot write the results "{results.path}": {fault.strerror}. {fix}.')
     counts = results.counts()
     success = error is None and counts.keys() <= {"verified", "done"}
     tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())

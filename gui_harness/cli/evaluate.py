@@ -143,7 +143,7 @@ def evaluate(
         print_error(f"{ending}\nTo go on, {resume}")
         raise typer.Exit(ending.exit_code)
     if all(entry.outcome == "error" for entry in log.scores.entries.values()):
-        print_error(f"Every sample ended in an error. Mend its cause, and with --retry-errors {resume}")
+        print_error(f"Every sample ended in an error. Fix its cause, and with --retry-errors {resume}")
         raise typer.Exit(1)
 
 

@@ -80,7 +80,7 @@ def run(
     """Carry out each task of a file. The limits hold for each one."""
     from gui_harness.cli.each import Each
     from gui_harness.cli.fleet_rows import FleetRows
-    from gui_harness.settings import pairs
+    from gui_harness.session.settings import pairs
 
     fleet = _fleet(count, _specs(desktops, vms) or ["sandbox"], address, repeatable, keep_going)
     each = Each(tasks, results, pairs(variables or (), "--var"), expect or (), retry or (), resume, keep_going)
@@ -113,7 +113,7 @@ def replay(
     """Repeat a flow for each row of a CSV file. The limits hold for each one."""
     from gui_harness.cli.each import Each
     from gui_harness.cli.fleet_rows import FleetRows
-    from gui_harness.settings import pairs
+    from gui_harness.session.settings import pairs
 
     fleet = _fleet(count, _specs(desktops, vms) or ["sandbox"], address, repeatable, keep_going)
     each = Each(rows, results, pairs(variables or (), "--var"), expect or (), retry or (), resume, keep_going)

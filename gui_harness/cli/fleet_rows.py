@@ -8,12 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gui_harness.agent.flows.journal import Journal, job_of, open_journal
-from gui_harness.agent.flows.reading import MOST_BYTES, read_flow
-from gui_harness.agent.flows.results import Results, journal_path, results_path
-from gui_harness.agent.flows.rows import Row, Table
-from gui_harness.agent.language.parser import require_variables
-from gui_harness.agent.language.steps import NotSteps, Read, Step
 from gui_harness.cli.each import Each, report_rows
 from gui_harness.cli.options import Common
 from gui_harness.cli.row_progress import RowProgress
@@ -26,7 +20,13 @@ from gui_harness.fleet.running import Fleet, travelling
 from gui_harness.fleet.sharing import SharedMemory
 from gui_harness.fleet.task_file import read_tasks
 from gui_harness.fleet.work import Rows, Tasks
+from gui_harness.flows.journal import Journal, job_of, open_journal
+from gui_harness.flows.reading import MOST_BYTES, read_flow
+from gui_harness.flows.results import Results, journal_path, results_path
+from gui_harness.flows.rows import Row, Table
 from gui_harness.harness import Harness
+from gui_harness.language.parser import require_variables
+from gui_harness.language.steps import NotSteps, Read, Step
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class FleetRows:
 
     def run_flow(self, path: Path) -> int:
         with self.common.open() as gui:
-            text, flow = read_text(path, limit_bytes=MOST_BYTES, what="the flow"), read_flow(path, gui.workbench.parser)
+            text, flow = read_text(path, limit_bytes=MOST_BYTES, what="the flow"), read_flow(path, gui.session.parser)
             steps = self.each.steps(gui, flow)
             work = Rows(flow_name=path.name, flow_text=text, **self._shared(gui))
             job = job_of(flow.steps, self.each.variables)
@@ -53,7 +53,7 @@ class FleetRows:
             table = read_tasks(self.each.rows)
             steps = [step for row in table.rows for step in self._steps_of(gui, row)]
             for check in self.each.expect:
-                gui.workbench.parser.parse_check(check)
+                gui.session.parser.parse_check(check)
             return self._run(gui, Tasks(**self._shared(gui)), table, job_of((), self.each.variables), steps, [])
 
     def _steps_of(self, gui: Harness, task: Row) -> list[Step]:
@@ -61,15 +61,15 @@ class FleetRows:
         try:
             return self._parsed(gui, task.cells[0])
         except UsageError as fault:
-            if isinstance(fault, NotSteps) and gui.workbench.planning_model:
+            if isinstance(fault, NotSteps) and gui.session.planning_model:
                 return []
-            mend = " Write it as steps, or name a model with --model." if isinstance(fault, NotSteps) else ""
-            said = gui.workbench.secrets.redact(f"{self.each.rows}, line {task.line}: {fault}")
-            raise UsageError(f"{said}\nNo task was run.{mend}") from None
+            fix = " Write it as steps, or name a model with --model." if isinstance(fault, NotSteps) else ""
+            said = gui.session.secrets.redact(f"{self.each.rows}, line {task.line}: {fault}")
+            raise UsageError(f"{said}\nNo task was run.{fix}") from None
 
     def _parsed(self, gui: Harness, text: str) -> list[Step]:
-        steps = gui.workbench.parser.parse(text)
-        require_variables(steps, {*self.each.variables, *gui.workbench.secrets.values})
+        steps = gui.session.parser.parse(text)
+        require_variables(steps, {*self.each.variables, *gui.session.secrets.values})
         return steps
 
     def _shared(self, gui: Harness) -> dict[str, Any]:
@@ -77,7 +77,7 @@ class FleetRows:
             self._parsed(gui, self.setup or "")
         except UsageError as fault:
             raise UsageError(f"--setup: {fault}") from None
-        arguments = {**self.common.arguments(), **travelling(gui.workbench.settings)}
+        arguments = {**self.common.arguments(), **travelling(gui.session.settings)}
         return {
             "arguments": arguments,
             "variables": self.each.variables,
@@ -88,12 +88,12 @@ class FleetRows:
     def _run(
         self, gui: Harness, work: Rows | Tasks, table: Table, job: str, steps: Sequence[Step], inputs: Sequence[Path]
     ) -> int:
-        settings = gui.workbench.settings.with_values(**self.limits)
+        settings = gui.session.settings.with_values(**self.limits)
         memory, bar = SharedMemory(settings.app), RowProgress()
         path = results_path(self.each.rows, self.each.results, inputs)
         with open_journal(journal_path(path), table, job, accept_changes=self.each.resume) as journal:
             captures = [step.action.name for step in steps if isinstance(step.action, Read)]
-            results = Results(path, journal, captures, gui.workbench.secrets.redact)
+            results = Results(path, journal, captures, gui.session.secrets.redact)
             rows, error = self._waiting(journal), None
             alike, keep_going = isinstance(work, Rows), self.each.keep_going
             ledger = RowLedger(journal, _showing(bar, results), alike=alike, keep_going=keep_going)

@@ -23,7 +23,7 @@ def locate(
 
     with common.open() as gui:
         location = gui.locate(target, grounder=grounder)
-        usage = asdict(gui.workbench.meter.usage)
+        usage = asdict(gui.session.meter.usage)
     if as_json:
         print_json({**location.to_dict(), "usage": usage})
     else:

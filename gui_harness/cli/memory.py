@@ -89,14 +89,14 @@ def learn(
 ) -> None:
     """Learn the controls on the screen, by their structure and text. With --model, the nameless icons too."""
     with common.open() as gui:
-        bench = gui.workbench
-        bench.store.components()
+        session = gui.session
+        session.store.components()
         if program:
             _open_program(gui, program)
-        learned = bench.learner.learn_screen(_still_scene(gui, window), bench.model)
+        learned = session.learner.learn_screen(_still_scene(gui, window), session.model)
         entries = [_entry(component, 0) for component in learned]
-    document = {"app": bench.store.app, "components": entries, "usage": asdict(bench.meter.usage)}
-    summary = f'Learned {_count(len(entries), "component")} in the memory "{bench.store.app}".'
+    document = {"app": session.store.app, "components": entries, "usage": asdict(session.meter.usage)}
+    summary = f'Learned {_count(len(entries), "component")} in the memory "{session.store.app}".'
     _say(as_json, document, "\n".join((*map(_line, entries), summary)))
 
 
@@ -160,7 +160,7 @@ def _open_program(gui: "Harness", program: str) -> None:
     opened = gui.run("open ${program}", variables={"program": program}, planner="steps")
     if not opened.success:
         raise HarnessError(opened.summary, reason=opened.reason)
-    desktop = gui.workbench.desktop
+    desktop = gui.session.desktop
     for window in [window for window in desktop.windows() if window.focused]:
         # On the title bar, the pointer raises no highlight and no tooltip.
         desktop.hover(Point(window.outer.center.x, (window.outer.y0 + window.box.y0) // 2))
@@ -168,16 +168,16 @@ def _open_program(gui: "Harness", program: str) -> None:
 
 def _still_scene(gui: "Harness", window: str | None) -> Scene:
     """Names come from the program's tree and pictures from the frame, so neither may change while both are read."""
-    from gui_harness.agent.screen import difference
+    from gui_harness.engine.screen import difference
 
-    bench = gui.workbench
-    if not bench.desktop.live:
+    session = gui.session
+    if not session.desktop.live:
         return gui.observe(window=window)
     for _ in range(_TRIES):
-        bench.screen.rest(_QUIET_SECONDS)
+        session.screen.rest(_QUIET_SECONDS)
         scene = gui.observe(window=window)
         scene = replace(scene, frame=Frame(scene.frame.pixels, scene.frame.origin))
-        later = bench.screen.rest(_QUIET_SECONDS).frame
+        later = session.screen.rest(_QUIET_SECONDS).frame
         changed = [one for one in scene.elements if difference(scene.frame, later, one.box)]
         if len(changed) <= len(scene.elements) // 20:
             return replace(scene, elements=tuple(one for one in scene.elements if one not in changed))
@@ -187,7 +187,7 @@ def _still_scene(gui: "Harness", window: str | None) -> Scene:
 def _open(app_name: str | None) -> "AbstractContextManager[Store]":
     from gui_harness.core.paths import data_dir
     from gui_harness.memory.store import Store
-    from gui_harness.settings import load_settings
+    from gui_harness.session.settings import load_settings
 
     return closing(Store(data_dir(), load_settings(app=app_name).app))
 
@@ -196,14 +196,14 @@ def _chosen(store: "Store", names: Sequence[str] | None) -> list[Component]:
     for name in names or ():
         if not store.named([name]):
             close = difflib.get_close_matches(name, [component.name for component in store.components()], n=1)
-            mend = f'Did you mean "{close[0]}"?' if close else "`gui-agent memory list` names them."
-            raise HarnessError(f'The memory "{store.app}" has no component "{name}". {mend}', reason="not_found")
+            fix = f'Did you mean "{close[0]}"?' if close else "`gui-agent memory list` names them."
+            raise HarnessError(f'The memory "{store.app}" has no component "{name}". {fix}', reason="not_found")
     return sorted(store.named(names) if names else store.components(), key=lambda component: component.key)
 
 
 def _empty(store: "Store") -> HarnessError:
-    mend = "Run a task or `gui-agent memory learn`, or choose another with --app."
-    return HarnessError(f'The memory "{store.app}" is empty. {mend}', reason="not_found")
+    fix = "Run a task or `gui-agent memory learn`, or choose another with --app."
+    return HarnessError(f'The memory "{store.app}" is empty. {fix}', reason="not_found")
 
 
 def _entry(component: Component, misses: int) -> dict[str, Any]:

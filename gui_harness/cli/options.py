@@ -64,7 +64,7 @@ class Common:
 
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments of `Harness`, as plain data."""
-        from gui_harness.settings import pairs
+        from gui_harness.session.settings import pairs
 
         return {
             "desktop": self._desktop_spec(),

@@ -21,18 +21,24 @@ def record(
     as_json: Json = False,
 ) -> None:
     """Watch you do a task, and write it down as a flow."""
-    from gui_harness.agent.flows.files import require_place, write_whole
-    from gui_harness.agent.flows.recording.recorder import Recorder
     from gui_harness.desktops.stopping import HOTKEY
+    from gui_harness.flows.files import require_place, write_whole
+    from gui_harness.flows.recording.recorder import Recorder
 
     require_place(flow, "the flow")
     progress = console(stderr=True)
     with common.open() as gui:
-        bench = gui.workbench
-        if bench.settings.desktop.partition(":")[0] not in ("local", "portable", "x11"):
+        session = gui.session
+        if session.settings.desktop.partition(":")[0] not in ("local", "portable", "x11"):
             raise UsageError("Only a screen that you sit at can be recorded. Pass --desktop local or x11:DISPLAY.")
         recorder = Recorder(
-            bench.desktop, bench.screen, bench.sources, bench.text, bench.store, bench.parser, bench.notify
+            session.desktop,
+            session.screen,
+            session.sources,
+            session.text,
+            session.store,
+            session.parser,
+            session.notify,
         )
 
         def ready() -> None:

@@ -11,8 +11,8 @@ from gui_harness.core.errors import HarnessError
 
 if TYPE_CHECKING:
     from gui_harness.desktops.diagnosis import Finding
-    from gui_harness.plugins.registry import Offer
-    from gui_harness.wiring import Workbench
+    from gui_harness.plugins.registry import Registration
+    from gui_harness.session.session import Session
 
 
 def _all_but(*kept: str) -> tuple[str, ...]:
@@ -23,8 +23,8 @@ def _all_but(*kept: str) -> tuple[str, ...]:
 def plugins(common: Common, as_json: Json = False) -> None:
     """List the plugins, and say why one cannot be used."""
     with common.open() as gui:
-        registry = gui.workbench.registry
-        rows = [_row(offer, gui.workbench) for offer in registry.offers]
+        registry = gui.session.registry
+        rows = [_row(offer, gui.session) for offer in registry.offers]
     for name, failure in registry.failures.items():
         rows.append({"kind": "plugin", "name": name, "plugin": name, "status": "failed", "detail": failure})
     if as_json:
@@ -40,38 +40,39 @@ def plugins(common: Common, as_json: Json = False) -> None:
     console().print(table, soft_wrap=False)
 
 
-def _row(offer: "Offer", bench: "Workbench") -> dict[str, Any]:
-    problem = None if offer.kind == "source" and offer.name in bench.settings.plugins else offer.problem()
-    status = "disabled" if offer.name in bench.registry.disabled else "unavailable" if problem else "ready"
+def _row(offer: "Registration", session: "Session") -> dict[str, Any]:
+    problem = None if offer.kind == "source" and offer.name in session.settings.plugins else offer.problem()
+    status = "disabled" if offer.name in session.registry.disabled else "unavailable" if problem else "ready"
     detail = problem if status == "unavailable" else offer.summary
     return {"kind": offer.kind, "name": offer.name, "plugin": offer.plugin, "status": status, "detail": detail}
 
 
 @with_common(leave_out=_all_but("disable", "assignments", "model", "provider", "api_base"))
 def doctor(common: Common, as_json: Json = False) -> int:
-    """Say what works on this machine, and how to mend what does not. With --model, try that model too."""
+    """Say what works on this machine, and how to fix what does not. With --model, try that model too."""
     from gui_harness.desktops.diagnosis import Finding, diagnose
 
     with common.open() as gui:
-        bench = gui.workbench
+        session = gui.session
         of_desktops = diagnose()
-        essential = [_data_folder(), _reading(bench), *([_model(bench)] if common.model else [])]
-        broken = [Finding(name, False, failure, "") for name, failure in bench.registry.failures.items()]
+        essential = [_data_folder(), _reading(session), *([_model(session)] if common.model else [])]
+        broken = [Finding(name, False, failure, "") for name, failure in session.registry.failures.items()]
     findings = [*of_desktops, *essential, *broken]
     has_desktop = any(each.ok for each in of_desktops if each.name in ("local desktop", "sandbox"))
     usable = has_desktop and all(each.ok for each in essential)
     if as_json:
-        print_json({"ok": usable, "checks": [finding._asdict() for finding in findings]})
+        checks = [{"name": name, "ok": ok, "detail": detail, "mend": fix} for name, ok, detail, fix in findings]
+        print_json({"ok": usable, "checks": checks})
     for finding in () if as_json else findings:
         mark = as_text("✓", "green") if finding.ok else as_text("✗", "red")
-        console().print(mark, as_text(f"{finding.name}:", "bold"), as_text(f"{finding.detail} {finding.mend}".strip()))
+        console().print(mark, as_text(f"{finding.name}:", "bold"), as_text(f"{finding.detail} {finding.fix}".strip()))
     return 0 if usable else 1
 
 
 def _data_folder() -> "Finding":
     from gui_harness.core.paths import data_dir
     from gui_harness.desktops.diagnosis import Finding
-    from gui_harness.wiring import require_writable
+    from gui_harness.session.session import require_writable
 
     try:
         require_writable(data_dir(), "the data folder", "GUI_AGENT_HOME")
@@ -80,7 +81,7 @@ def _data_folder() -> "Finding":
     return Finding("data folder", True, str(data_dir()), "")
 
 
-def _reading(bench: "Workbench") -> "Finding":
+def _reading(session: "Session") -> "Finding":
     import cv2
     import numpy as np
 
@@ -90,7 +91,7 @@ def _reading(bench: "Workbench") -> "Finding":
     picture = np.full((60, 220, 3), 255, np.uint8)
     cv2.putText(picture, "Ready", (20, 38), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (0, 0, 0), 1, cv2.LINE_AA)
     try:
-        read = " ".join(element.name for element in bench.text.read(Frame(picture)))
+        read = " ".join(element.name for element in session.text.read(Frame(picture)))
     except HarnessError as error:
         return Finding("OCR", False, str(error), "")
     if read.casefold() == "ready":
@@ -98,11 +99,11 @@ def _reading(bench: "Workbench") -> "Finding":
     return Finding("OCR", False, f'"Ready" was read as "{read}".', "Try another engine: --set ocr.engine=NAME.")
 
 
-def _model(bench: "Workbench") -> "Finding":
+def _model(session: "Session") -> "Finding":
     from gui_harness.desktops.diagnosis import Finding
     from gui_harness.models.calibration import calibrate
 
-    model = bench.named_model(bench.settings.model)
+    model = session.named_model(session.settings.model)
     assert model is not None
     try:
         calibration = calibrate(model)

@@ -52,7 +52,7 @@ def run(
     as_json: Json = False,
 ) -> int:
     """Carry out a task."""
-    from gui_harness.settings import pairs
+    from gui_harness.session.settings import pairs
 
     values = pairs(variables or (), "--var")
     with attended(common) as gui:
@@ -87,7 +87,7 @@ def replay(
     as_json: Json = False,
 ) -> int:
     """Repeat a saved flow, with no model."""
-    from gui_harness.settings import pairs
+    from gui_harness.session.settings import pairs
 
     values = pairs(variables or (), "--var")
     if each is not None:
@@ -130,7 +130,7 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
         if stopping:
             raise KeyboardInterrupt
         stopping = True
-        gui.workbench.control.stop()
+        gui.session.control.stop()
 
     on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
     with closing(progress), common.open(on_event=progress, approve=ask if on_terminal else None) as gui:

@@ -1,4 +1,4 @@
-"""Errors whose message is meant for the user: it names the cause and the mend."""
+"""Errors whose message is meant for the user: it names the cause and the fix."""
 
 
 class HarnessError(Exception):

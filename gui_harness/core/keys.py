@@ -54,6 +54,6 @@ def parse_chord(text: str) -> Chord:
     key = key_name(last)
     if key is None:
         close = difflib.get_close_matches(last.lower(), sorted(NAMED_KEYS), n=1)
-        mend = f'Did you mean "{close[0]}"?' if close else "Use one character, or a name such as enter, tab or f5."
-        raise UsageError(f'There is no key "{last}" in "{text}". {mend}')
+        fix = f'Did you mean "{close[0]}"?' if close else "Use one character, or a name such as enter, tab or f5."
+        raise UsageError(f'There is no key "{last}" in "{text}". {fix}')
     return Chord(key, tuple(name for name in MODIFIERS if name in modifiers))

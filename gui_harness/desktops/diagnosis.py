@@ -1,4 +1,4 @@
-"""What works on this machine, and how to mend what does not. It opens desktops, and sends them no input."""
+"""What works on this machine, and how to fix what does not. It opens desktops, and sends them no input."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Finding(NamedTuple):
     name: str
     ok: bool
     detail: str
-    mend: str = ""
+    fix: str = ""
 
 
 def diagnose() -> list[Finding]:
@@ -32,7 +32,7 @@ def diagnose() -> list[Finding]:
         findings += [_try_desktop("sandbox", _open_sandbox), _accessibility_bus(), _fonts()]
     if sys.platform == "darwin":
         findings += [
-            Finding(name, granted, "granted" if granted else "not granted", "" if granted else permissions.mend(name))
+            Finding(name, granted, "granted" if granted else "not granted", "" if granted else permissions.fix(name))
             for name, granted in permissions.granted().items()
         ]
     return findings
@@ -50,8 +50,8 @@ def _try_desktop(name: str, factory: Callable[[DesktopOptions], Desktop]) -> Fin
             box = desktop.capture().box
             counts = f"{len(desktop.windows())} windows, {len(desktop.applications())} applications"
     except HarnessError as error:
-        cause, stop, mend = str(error).partition(". ")
-        return Finding(name, False, cause + stop.strip(), mend)
+        cause, stop, fix = str(error).partition(". ")
+        return Finding(name, False, cause + stop.strip(), fix)
     except ImportError as error:
         return Finding(name, False, f"A package does not load ({error}).", "Run scripts/install.sh again.")
     return Finding(name, True, f"{box.width}x{box.height}, {counts}")

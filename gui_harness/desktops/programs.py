@@ -66,8 +66,8 @@ def choose_program(name: str, installed: Sequence[Application], which: Callable[
     known = {_plain(other): app.program.name for app in installed for other in (*app.kinds, *app.names)}
     close = [program.name for program in worded] or [known[n] for n in difflib.get_close_matches(wanted, known)]
     near = " or ".join(f'"{other}"' for other in dict.fromkeys(close))
-    mend = f"Did you mean {near}?" if near else "Install it, or give the path of its command."
-    raise UsageError(f'There is no program "{name}". {mend}')
+    fix = f"Did you mean {near}?" if near else "Install it, or give the path of its command."
+    raise UsageError(f'There is no program "{name}". {fix}')
 
 
 def desktop_entries(variables: Mapping[str, str]) -> list[Application]:

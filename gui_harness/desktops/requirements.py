@@ -1,4 +1,4 @@
-"""Cheap tests of what the desktops need from this machine. Each gives the problem and its mend, or None."""
+"""Cheap tests of what the desktops need from this machine. Each gives the problem and its fix, or None."""
 
 import os
 import shutil

@@ -59,7 +59,7 @@ class Job:
         """With those from the environment and the settings file, as JSON, and without credentials."""
         entry = SUITES[self.name]
         with closing(Harness(**self.arguments)) as gui:
-            chosen = gui.workbench.settings
+            chosen = gui.session.settings
         found = {name: getattr(self.choices, name) for name in (*entry.choices, "seed") if name != "data"}
         found |= chosen.model_dump(include=_FOR_ALL | _FOR_TASKS if entry.acts else _FOR_ALL)
         found["disable"] = sorted(set(chosen.disable))

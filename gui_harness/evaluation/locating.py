@@ -85,25 +85,25 @@ class _Locator:
         self._lender.close()
 
     def check_grounder(self) -> None:
-        bench, name = self._lender.workbench, self._choices.grounder
+        session, name = self._lender.session, self._choices.grounder
         if name is not None:
-            bench.registry.named("grounder", name)
+            session.registry.named("grounder", name)
         if name in ("point", "zoom", "crosshair"):
-            require_model(bench.context(name), name, sight=name != "point")
+            require_model(session.context(name), name, sight=name != "point")
 
     def score(self, question: Question) -> Record:
         started = time.monotonic()
         if fault := self._show(question):
             return Record("error", fault, "bad_sample", turns=(False,) * self._precise)
-        bench, self._unusable = self._gui.workbench, 0
-        bench.meter.reset()
+        session, self._unusable = self._gui.session, 0
+        session.meter.reset()
         # A cascade drops a grounder that failed once, which would tie a score to the order of the rows.
-        vars(bench).pop("cascade", None)
+        vars(session).pop("cascade", None)
         record = self._judge(question, self._attempt(question))
         seconds = time.monotonic() - started
         picture = None if record.outcome == "hit" else self._picture(question, record.point)
         return replace(
-            record, usage=bench.meter.usage, seconds=seconds, unusable_replies=self._unusable, picture=picture
+            record, usage=session.meter.usage, seconds=seconds, unusable_replies=self._unusable, picture=picture
         )
 
     def _harness(self, image: Path | str) -> Harness:
@@ -124,10 +124,10 @@ class _Locator:
             if old is not self._lender:
                 old.close()
                 # Its parts refer to it, so old screenshots would pile up until a full garbage collection.
-                vars(old.workbench).clear()
-            self._gui.workbench.ocr_engines = self._lender.workbench.ocr_engines
+                vars(old.session).clear()
+            self._gui.session.ocr_engines = self._lender.session.ocr_engines
             try:
-                _ = self._gui.workbench.desktop
+                _ = self._gui.session.desktop
             except UsageError as error:
                 return str(error)
             self._image = question.image
@@ -158,7 +158,7 @@ class _Locator:
         return Record("wrong", found.evidence, point=found.point, grounder=found.grounder)
 
     def _told_of_misses(self, question: Question) -> Record:
-        target, scene = Target(escape(question.instruction)), self._gui.workbench.observe()
+        target, scene = Target(escape(question.instruction)), self._gui.session.observe()
         for turn in self._crosshair().turns(target, scene, told_wrong=True):
             if self._hits(question, turn.point):
                 break
@@ -182,14 +182,14 @@ class _Locator:
         return replace(record, measures={"distance_to_box_px": to_box, "distance_to_centre_px": to_centre})
 
     def _crosshair(self) -> Any:
-        return self._gui.workbench.builders("grounder")["crosshair"]()
+        return self._gui.session.builders("grounder")["crosshair"]()
 
     def _hits(self, question: Question, point: Corner) -> bool:
         return question.label is not None and question.label.is_hit(self._in_label_units(question, point))
 
     def _stretch(self, question: Question) -> Size:
         """Pixels of the file for one of the label's. They differ where a set's images were resized."""
-        box = self._gui.workbench.desktop.capture().box
+        box = self._gui.session.desktop.capture().box
         width, height = question.size or (box.width, box.height)
         return box.width / width, box.height / height
 
@@ -200,4 +200,4 @@ class _Locator:
     def _picture(self, question: Question, point: Corner | None) -> bytes:
         across, down = self._stretch(question)
         outline = [(x * across, y * down) for x, y in question.label.outline] if question.label else []
-        return picture_of(self._gui.workbench.desktop.capture().pixels, outline, point)
+        return picture_of(self._gui.session.desktop.capture().pixels, outline, point)

@@ -17,11 +17,11 @@ from typing import Annotated, Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
-from gui_harness.agent.flows.files import write_whole
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.model import Usage
 from gui_harness.evaluation.job import Job, digest, source_commit
 from gui_harness.evaluation.suite import Outcome, Record, Sample
+from gui_harness.flows.files import write_whole
 from gui_harness.models.provider_faults import hide_keys
 
 VERSION = 1
@@ -121,8 +121,8 @@ def read_scores(path: Path) -> Scores:
             if line.strip():
                 scores.take(_LINE.validate_python(json.loads(line)))
     except (ValueError, LookupError, TypeError, RecursionError):
-        mend = "Remove that line, and its sample is scored again." if number > 2 else "Name an evaluation's folder."
-        raise UsageError(f'Line {number} of "{file}" is not that of an evaluation\'s log. {mend}') from None
+        fix = "Remove that line, and its sample is scored again." if number > 2 else "Name an evaluation's folder."
+        raise UsageError(f'Line {number} of "{file}" is not that of an evaluation\'s log. {fix}') from None
     return scores
 
 
@@ -236,4 +236,4 @@ def _writing(folder: Path, kind: type[HarnessError]) -> Iterator[None]:
     except Timeout:
         raise UsageError(f'Another evaluation is running in "{folder}". Wait for it to end.') from None
     except OSError as error:
-        raise kind(f'Cannot write in "{folder}": {error.strerror}. Mend that, or name another with --out.') from None
+        raise kind(f'Cannot write in "{folder}": {error.strerror}. Fix that, or name another with --out.') from None

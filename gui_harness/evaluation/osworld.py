@@ -56,10 +56,10 @@ class _Episode:
         self._fault: BaseException | None = None
         self._step = ""
         self._harness = Harness("vm", **options)
-        bench = self._harness.workbench
-        self._desktop = FedDesktop(system, bench.control)
-        bench.desktop = self._desktop
-        bench.listeners.append(self._hear)
+        session = self._harness.session
+        self._desktop = FedDesktop(system, session.control)
+        session.desktop = self._desktop
+        session.listeners.append(self._hear)
         self._thread = threading.Thread(target=self._run, name="gui-harness OSWorld", daemon=True)
 
     def _hear(self, event: Event) -> None:
@@ -95,7 +95,7 @@ class _Episode:
         ]
 
     def end(self) -> None:
-        self._harness.workbench.control.stop()
+        self._harness.session.control.stop()
         if self._thread.ident is None:
             self._harness.close()
         else:

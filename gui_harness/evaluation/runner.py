@@ -38,12 +38,12 @@ class Limits:
 def score_samples(job: Job, log: Log, samples: Sequence[Sample], limits: Limits, listener: Listener) -> None:
     """Raises the `HarnessError` that ended the sitting early. What was scored until then is in the log."""
     with closing(Harness(**job.arguments, on_event=listener)) as gui:
-        bench = gui.workbench
-        pace = _Pace(limits.rate, bench.control)
-        named = {role: bench.named_model(getattr(bench.settings, role)) for role in ("model", "grounding_model")}
+        session = gui.session
+        pace = _Pace(limits.rate, session.control)
+        named = {role: session.named_model(getattr(session.settings, role)) for role in ("model", "grounding_model")}
         models = {role: _PacedModel(model, pace.wait) for role, model in named.items() if model}
         workers = limits.workers or (_WORKERS_WITH_MODEL if models and not SUITES[job.name].acts else 1)
-        sitting = _Sitting(log, samples, limits.max_cost, bench.control, listener)
+        sitting = _Sitting(log, samples, limits.max_cost, session.control, listener)
         arguments = {**job.arguments, **models, "on_event": listener}
         sitting.run(min(workers, len(samples)), job, arguments)
 

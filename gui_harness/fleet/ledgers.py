@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gui_harness.agent.flows.batch import MOST_FAILURES_IN_A_ROW
-from gui_harness.agent.flows.journal import CUT_SHORT, Journal, Outcome
-from gui_harness.agent.flows.rows import Row
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
@@ -14,6 +11,9 @@ from gui_harness.evaluation.log import Log
 from gui_harness.evaluation.runner import Watch
 from gui_harness.evaluation.suite import Record, Sample
 from gui_harness.fleet.work import Ran
+from gui_harness.flows.batch import MOST_FAILURES_IN_A_ROW
+from gui_harness.flows.journal import CUT_SHORT, Journal, Outcome
+from gui_harness.flows.rows import Row
 
 
 class RowLedger:

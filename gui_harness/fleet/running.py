@@ -23,7 +23,7 @@ from gui_harness.fleet.scheduler import Ledger, Place, Policy, Scheduler
 from gui_harness.fleet.sharing import SharedMemory
 from gui_harness.fleet.work import Samples, Work
 from gui_harness.harness import Harness
-from gui_harness.settings import Settings
+from gui_harness.session.settings import Settings
 
 MOST_DESKTOPS = 256
 _DISPOSABLE = (None, "sandbox", "browser")
@@ -99,7 +99,7 @@ class Fleet:
         self, job: Job, log: Log, samples: Sequence[Sample], *, max_cost: float | None, notify: Callable[[str], None]
     ) -> None:
         with closing(Harness(**job.arguments)) as gui:
-            settings = gui.workbench.settings
+            settings = gui.session.settings
         work = Samples(replace(job, arguments={**job.arguments, **travelling(settings)}))
         said: set[Event] = set()
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from gui_harness.agent.flows.rows import MOST_BYTES, MOST_ROWS, Row, Table
 from gui_harness.core.errors import UsageError
 from gui_harness.core.textfile import read_text
+from gui_harness.flows.rows import MOST_BYTES, MOST_ROWS, Row, Table
 
 _NOT_TASKS = {
     ".flow": "It is a flow, whose lines belong together. Use `gui-agent fleet replay`",

@@ -9,16 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from gui_harness.agent.flows.batch import left_in_doubt
-from gui_harness.agent.flows.journal import Outcome
-from gui_harness.agent.flows.reading import Flow
-from gui_harness.agent.flows.rows import Row
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 from gui_harness.core.events import Listener
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
 from gui_harness.evaluation.job import Job
 from gui_harness.evaluation.suite import Sample
+from gui_harness.flows.batch import left_in_doubt
+from gui_harness.flows.journal import Outcome
+from gui_harness.flows.reading import Flow
+from gui_harness.flows.rows import Row
 from gui_harness.harness import Harness
 
 
@@ -105,7 +105,7 @@ class Rows(_Runs):
 
     def _run(self, gui: Harness, flow: Flow, replay: Callable[[Mapping[str, str]], Result], row: Row) -> Done:
         try:
-            before = gui.workbench.screen.windows()
+            before = gui.session.screen.windows()
         except HarnessError as error:
             return Done(Ran.of(_refusal(gui, error)), doubt=str(error), lost=True)
         result = replay({**self.variables, **row.variables})
@@ -113,7 +113,7 @@ class Rows(_Runs):
         if result.success or result.status == "stopped":
             return Done(ran)
         try:
-            doubt = left_in_doubt(flow.steps, result, before, gui.workbench.screen.windows())
+            doubt = left_in_doubt(flow.steps, result, before, gui.session.screen.windows())
         except HarnessError as error:
             return Done(ran, doubt=str(error), lost=True, touched=ran.outcome.touched)
         return Done(ran, doubt=f"Row {row.number} failed, and {doubt}." if doubt else "")
@@ -159,4 +159,4 @@ class Samples:
 
 
 def _refusal(gui: Harness, error: HarnessError) -> Result:
-    return Result("", "failed", error.reason, gui.workbench.secrets.redact(str(error)), 0.0, (), Usage(), "")
+    return Result("", "failed", error.reason, gui.session.secrets.redact(str(error)), 0.0, (), Usage(), "")

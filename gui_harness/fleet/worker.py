@@ -14,9 +14,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from gui_harness.agent.secrets import Secrets
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 from gui_harness.core.events import Event, ModelCalled, Notice, StepStarted
+from gui_harness.engine.secrets import Secrets
 from gui_harness.fleet.work import Done, Ran, Work
 from gui_harness.harness import Harness
 from gui_harness.memory.packs import export_pack, import_pack
@@ -60,7 +60,7 @@ class Worker:
     def stop(self) -> None:
         self._stopping.set()
         if self._site and (gui := self._site.gui):
-            gui.workbench.control.stop()
+            gui.session.control.stop()
 
     def close(self) -> Answer:
         return self._answer(lambda: self._site.close() if self._site else None)
@@ -108,7 +108,7 @@ class _Site:
     @contextmanager
     def harness(self, arguments: Mapping[str, Any]) -> Iterator[Harness]:
         gui = Harness(**{**arguments, "desktop": self.desktop, "on_event": self._hear})
-        gui.workbench.store = self._store
+        gui.session.store = self._store
         self.gui = gui
         try:
             with gui:

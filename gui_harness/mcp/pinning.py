@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gui_harness.agent.language import steps
-from gui_harness.agent.language.parser import Parser
-from gui_harness.agent.language.steps import Pin, Step
 from gui_harness.core.errors import UsageError
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.grounding.element.naming import may_be_an_icon, name_element
+from gui_harness.language import steps
+from gui_harness.language.parser import Parser
+from gui_harness.language.steps import Pin, Step
 
 
 def pin(step: Step, places: Sequence[Location | None], scene: Scene, parser: Parser) -> Step:

@@ -22,7 +22,7 @@ from mcp.server.stdio import stdio_server
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.harness import Harness
 from gui_harness.mcp.desk import Desk
-from gui_harness.mcp.tools import Answer, Session, list_tools
+from gui_harness.mcp.tools import Answer, Tools, list_tools
 from gui_harness.models.images import media_type
 from gui_harness.models.prompts import load_prompt
 from gui_harness.plugins.registry import describe_fault
@@ -35,8 +35,8 @@ def serve(open_harness: Callable[[], AbstractContextManager[Harness]]) -> None:
     streams = _take_standard_streams()
     faults: list[BaseException] = []
     with open_harness() as gui:
-        desk: Desk[Answer] = Desk(gui.workbench.control)
-        server = _server(Session(gui), desk)
+        desk: Desk[Answer] = Desk(gui.session.control)
+        server = _server(Tools(gui), desk)
 
         def talk() -> None:
             try:
@@ -89,16 +89,16 @@ async def _converse(server: Any, desk: Desk[Answer], source: IO[str], sink: IO[s
         await server.run(*streams, server.create_initialization_options())
 
 
-def _server(session: Session, desk: Desk[Answer]) -> Any:
+def _server(tools: Tools, desk: Desk[Answer]) -> Any:
     async def call(name: str, arguments: dict[str, Any] | None) -> types.CallToolResult:
-        future = desk.submit(partial(session.call, name, arguments or {}))
+        future = desk.submit(partial(tools.call, name, arguments or {}))
         try:
             return _as_result(await asyncio.wrap_future(future))
         finally:
             desk.cancel(future)
 
     # Both versions read a message's fields by their names on the wire.
-    listing = types.ListToolsResult.model_validate({"tools": list_tools(session.verbs)})
+    listing = types.ListToolsResult.model_validate({"tools": list_tools(tools.verbs)})
     about = {"version": _version(), "instructions": load_prompt(__package__, "instructions")}
     return (_first_version if hasattr(Server, "call_tool") else _second_version)(listing, call, about)
 

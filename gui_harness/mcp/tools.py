@@ -12,18 +12,18 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from gui_harness.agent.acting.programs import one_window
-from gui_harness.agent.flows.reading import read_flow
-from gui_harness.agent.flows.saving import RUN_FLOW
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.result import Result
 from gui_harness.core.target import Location
+from gui_harness.flows.reading import read_flow
+from gui_harness.flows.saving import RUN_FLOW
 from gui_harness.harness import Harness
 from gui_harness.mcp.arguments import TOOLS, Act, Arguments, Locate, Observe, Replay, Run
 from gui_harness.mcp.pinning import pin
 from gui_harness.mcp.sight import Sight
 from gui_harness.models.prompts import load_prompt
 from gui_harness.plugins.registry import describe_fault
+from gui_harness.verbs.programs import one_window
 
 _MOST_STEPS_SHOWN = 20
 
@@ -46,11 +46,11 @@ def list_tools(verbs: Mapping[str, str]) -> list[dict[str, Any]]:
     return tools
 
 
-class Session:
+class Tools:
     def __init__(self, gui: Harness) -> None:
         self._gui = gui
         self._sight: Sight | None = None
-        self.verbs = gui.workbench.verbs
+        self.verbs = gui.session.verbs
 
     def call(self, name: str, given: Mapping[str, Any]) -> Answer:
         try:
@@ -64,7 +64,7 @@ class Session:
             arguments = _read(name, given)
             answer: Answer = getattr(self, f"_{name}")(arguments)
         except HarnessError as error:
-            return _refusal(error.reason, self._reworded(self._gui.workbench.secrets.redact(str(error))))
+            return _refusal(error.reason, self._reworded(self._gui.session.secrets.redact(str(error))))
         return answer
 
     def _observe(self, asked: Observe) -> Answer:
@@ -105,7 +105,7 @@ class Session:
         # An error quotes the line that is no step, which must not become a way to read any file.
         if not asked.flow.endswith(".flow"):
             raise UsageError(f'"{asked.flow[:200]}" is not a flow. Give a file whose name ends in .flow.')
-        folder = self._gui.workbench.settings.work_dir or Path()
+        folder = self._gui.session.settings.work_dir or Path()
         with self._gui.delegating(asked.variables, asked.expect) as run:
             result = run.flow(read_flow(folder.expanduser() / asked.flow, run.parser))
         return self._report(result)
@@ -124,7 +124,7 @@ class Session:
 
     def _scale(self) -> Sight:
         """Before any picture, positions are as the first of the whole screen will have them."""
-        return self._sight or Sight.of(self._gui.workbench.screen.latest)
+        return self._sight or Sight.of(self._gui.session.screen.latest)
 
     def _reworded(self, message: str) -> str:
         return self._scale().reworded(message) if " at (" in message else message

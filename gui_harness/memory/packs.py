@@ -177,8 +177,8 @@ def import_pack(store: Store, data: bytes) -> Imported:
     return Imported(len(components), changed)
 
 
-def _refusal(cause: str, mend: str = "Make it again with `gui-agent memory export`.") -> UsageError:
-    return UsageError(f"Cannot import the pack: {cause}. Nothing was imported. {mend}")
+def _refusal(cause: str, fix: str = "Make it again with `gui-agent memory export`.") -> UsageError:
+    return UsageError(f"Cannot import the pack: {cause}. Nothing was imported. {fix}")
 
 
 def _parse(data: bytes) -> _Pack:

@@ -118,12 +118,12 @@ class LiteLLMModel:
         what = f"The model {self.name} {fault.cause}"
         if retries_made >= fault.retries:
             tries = f", in {retries_made + 1} tries" if retries_made else ""
-            raise fault.error(f"{what}{tries}. {fault.mend}")
+            raise fault.error(f"{what}{tries}. {fault.fix}")
         # The spread keeps many desktops that share a key from coming back together.
         backoff = _FIRST_WAIT_SECONDS * 2**retries_made * random.uniform(0.75, 1.0)
         seconds = backoff if fault.wait is None else fault.wait
         if seconds > _LONGEST_WAIT_SECONDS:
-            raise ModelError(f"{what}, and asks for a wait of {seconds:.0f} s. {fault.mend}")
+            raise ModelError(f"{what}, and asks for a wait of {seconds:.0f} s. {fault.fix}")
         self._notify(f"{what}. Trying again in {seconds:.1f} s.")
         self._control.sleep(seconds)
 

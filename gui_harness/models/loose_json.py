@@ -1,4 +1,4 @@
-"""Reads JSON as models write it. It mends spelling, and never supplies a missing part."""
+"""Reads JSON as models write it. It fixes spelling, and never supplies a missing part."""
 
 from __future__ import annotations
 

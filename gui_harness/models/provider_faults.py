@@ -24,7 +24,7 @@ class RequestRefused(ModelError):
 
 class Fault(NamedTuple):
     cause: str
-    mend: str
+    fix: str
     retries: int = 0
     # The wait that the provider asked for, in seconds.
     wait: float | None = None
@@ -60,8 +60,8 @@ def diagnose(error: BaseException, *, key_name: str, timeout: float) -> Fault:
         return Fault("is limiting the rate of requests (429)", "Try again later.", 5, _asked_wait(error))
     if status in (408, 409) or status >= 500:
         return Fault(f"failed ({status}: {said})", "Try again later.", 4, _asked_wait(error))
-    mend = "Check the model's name and profile: gui-agent doctor --model NAME."
-    return Fault(f"refused the request ({said})", mend, error=RequestRefused)
+    fix = "Check the model's name and profile: gui-agent doctor --model NAME."
+    return Fault(f"refused the request ({said})", fix, error=RequestRefused)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

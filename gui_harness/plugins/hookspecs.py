@@ -25,36 +25,36 @@ class Register(Protocol):
         summary: str = "",
         check: Callable[[], str | None] | None = None,
     ) -> None:
-        """Offer something under a name.
+        """Register something under a name.
 
         A factory written as `"module:attribute"` is imported at first use. `check` is a cheap test that returns
-        what is missing on this machine and how to mend it, or None.
+        what is missing on this machine and how to fix it, or None.
         """
 
 
 @hookspec
 def register_sources(register: Register) -> None:
-    """Offer perception sources. A factory takes a `Context` and returns a `Source`."""
+    """Register perception sources. A factory takes a `Context` and returns a `Source`."""
 
 
 @hookspec
 def register_ocr_engines(register: Register) -> None:
-    """Offer OCR engines. A factory takes a `Context` and returns an `OcrEngine`."""
+    """Register OCR engines. A factory takes a `Context` and returns an `OcrEngine`."""
 
 
 @hookspec
 def register_grounders(register: Register) -> None:
-    """Offer grounders. A factory takes a `Context` and returns a `Grounder`."""
+    """Register grounders. A factory takes a `Context` and returns a `Grounder`."""
 
 
 @hookspec
 def register_desktops(register: Register) -> None:
-    """Offer desktops. A factory takes `DesktopOptions` and returns a `Desktop`."""
+    """Register desktops. A factory takes `DesktopOptions` and returns a `Desktop`."""
 
 
 @hookspec
 def register_actions(register: Register) -> None:
-    """Offer actions. A factory takes a `Context` and returns an `Action`."""
+    """Register actions. A factory takes a `Context` and returns an `Action`."""
 
 
 @hookspec

@@ -27,7 +27,7 @@ def describe_fault(error: BaseException) -> str:
 
 
 @dataclass(frozen=True)
-class Offer:
+class Registration:
     """One thing that a plugin registered."""
 
     kind: Kind
@@ -77,7 +77,7 @@ class Registry:
 
     def __init__(self, disable: Iterable[str] = ()) -> None:
         self.disabled = frozenset(disable)
-        self.offers: list[Offer] = []
+        self.offers: list[Registration] = []
         self.failures: dict[str, str] = {}
         self._manager = pluggy.PluginManager(hookspecs.GROUP)
         self._manager.add_hookspecs(hookspecs)
@@ -90,7 +90,7 @@ class Registry:
             self.require_known(name, "--disable")
 
     def _load(self, point: EntryPoint) -> None:
-        offers: list[Offer] = []
+        offers: list[Registration] = []
         try:
             plugin = point.load()
             needed = getattr(plugin, "API_VERSION", hookspecs.API_VERSION)
@@ -109,7 +109,7 @@ class Registry:
 
     def _offer(
         self,
-        offers: list[Offer],
+        offers: list[Registration],
         kind: Kind,
         plugin: str,
         name: str,
@@ -122,7 +122,7 @@ class Registry:
             raise PluginUnavailable(f"{name!r} is not a name: use letters, digits, - and _")
         if any((offer.kind, offer.name) == (kind, name) for offer in (*self.offers, *offers)):
             raise PluginUnavailable(f'the name "{name}" is already taken')
-        offers.append(Offer(kind, name, plugin, factory, str(summary), check))
+        offers.append(Registration(kind, name, plugin, factory, str(summary), check))
 
     def _drop(self, plugin: str, what: str) -> str:
         if self._manager.has_plugin(plugin):
@@ -134,10 +134,10 @@ class Registry:
         if name not in self._names:
             raise UsageError(f'{where}: there is no plugin "{name}".{_suggest(name, self._names)}')
 
-    def enabled(self, kind: Kind) -> list[Offer]:
+    def enabled(self, kind: Kind) -> list[Registration]:
         return [offer for offer in self.offers if offer.kind == kind and offer.name not in self.disabled]
 
-    def named(self, kind: Kind, name: str) -> Offer:
+    def named(self, kind: Kind, name: str) -> Registration:
         """The offer that the user asked for by name."""
         offers = {offer.name: offer for offer in self.enabled(kind)}
         if name in offers:

@@ -22,14 +22,14 @@ from gui_harness.web.station import Station
 
 
 def make_app(station: Station, token: str, host: str) -> ASGIApp:
-    bench, home = station.bench, data_dir()
-    runs_dir, shelf = home / "runs", Shelf(home / "flows", bench.parser, bench.secrets.values)
+    session, home = station.session, data_dir()
+    runs_dir, shelf = home / "runs", Shelf(home / "flows", session.parser, session.secrets.values)
     app = FastAPI(openapi_url=None, redirect_slashes=False, default_response_class=Json)
     for router in (
         present_routes(station, shelf),
         past_routes(runs_dir),
         flow_routes(shelf, runs_dir),
-        memory_routes(home, bench.settings.app),
+        memory_routes(home, session.settings.app),
         desktop_routes(station),
     ):
         app.include_router(router, prefix="/api")

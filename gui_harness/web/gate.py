@@ -100,12 +100,12 @@ class Gate:
         if scheme.lower() == "bearer" and _same(given.strip(), self._token):
             return
         if not _is_page(request):
-            mend = "Send the one that `gui-agent serve` printed, as Authorization: Bearer TOKEN."
+            fix = "Send the one that `gui-agent serve` printed, as Authorization: Bearer TOKEN."
         elif _same(request.cookies.get(cookie), self._page_key):
             return
         else:
-            mend = "Open the whole address that `gui-agent serve` printed. It is new at each start."
-        raise HarnessError(f"The token is missing or wrong. {mend}", reason="unauthorized")
+            fix = "Open the whole address that `gui-agent serve` printed. It is new at each start."
+        raise HarnessError(f"The token is missing or wrong. {fix}", reason="unauthorized")
 
 
 def _is_page(request: Request) -> bool:

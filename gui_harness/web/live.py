@@ -14,7 +14,7 @@ import numpy as np
 
 from gui_harness.core.errors import HarnessError
 from gui_harness.core.frame import Frame
-from gui_harness.wiring import Workbench
+from gui_harness.session.session import Session
 
 # Several pages share a capture that is no older than this.
 _FRESH_SECONDS = 0.05
@@ -33,10 +33,10 @@ class LiveView:
     In the other cases a run is seen through the frames of its events, which are masked already.
     """
 
-    def __init__(self, bench: Workbench, between_runs: Callable[[], AbstractContextManager[None]]) -> None:
-        self._bench = bench
+    def __init__(self, session: Session, between_runs: Callable[[], AbstractContextManager[None]]) -> None:
+        self._session = session
         self._between_runs = between_runs
-        self._beside_a_run = not bench.secrets and "DISPLAY" in bench.desktop.environment
+        self._beside_a_run = not session.secrets and "DISPLAY" in session.desktop.environment
         self._lock = threading.Lock()
         self._looked = -_FRESH_SECONDS
         self._frame: Frame | None = None
@@ -47,7 +47,7 @@ class LiveView:
 
     def look(self) -> None:
         """For the thread that holds the desktop."""
-        self.show(self._bench.screen.for_listeners(self._bench.desktop.capture()))
+        self.show(self._session.screen.for_listeners(self._session.desktop.capture()))
 
     def picture(self) -> Picture:
         with self._lock:
@@ -63,7 +63,7 @@ class LiveView:
 
     def _refresh(self) -> None:
         if self._beside_a_run:
-            self.show(self._bench.desktop.capture())
+            self.show(self._session.desktop.capture())
             return
         try:
             with self._between_runs():

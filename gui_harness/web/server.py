@@ -33,7 +33,7 @@ def serve(
                 f"Other machines can reach {host}, and the token and the screen travel unencrypted. "
                 "An SSH tunnel to the default address is safer."
             )
-        if station.bench.settings.desktop == "local":
+        if station.session.settings.desktop == "local":
             warn("Keep the page off the screen that the agent drives: it would read your task there like other text.")
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound, host)
         address = f"http://{f'[{name}]' if ':' in name else name}:{port}/?token={token}"

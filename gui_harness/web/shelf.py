@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from gui_harness.agent.flows.files import write_whole
-from gui_harness.agent.flows.reading import MOST_BYTES, read_flow
-from gui_harness.agent.language.parser import Parser, needed_variables
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.textfile import read_text
+from gui_harness.flows.files import write_whole
+from gui_harness.flows.reading import MOST_BYTES, read_flow
+from gui_harness.language.parser import Parser, needed_variables
 from gui_harness.web.messages import not_found
 
 _SUFFIX = ".flow"

@@ -64,25 +64,25 @@ class Station:
         self._closing = False
         with ExitStack() as self._held:
             self._harness = self._held.enter_context(open_harness(on_event=self._hear, approve=self._ask))
-            self.bench = self._harness.workbench
-            _ = self.bench.screen
-            self.live = LiveView(self.bench, self.between_runs)
+            self.session = self._harness.session
+            _ = self.session.screen
+            self.live = LiveView(self.session, self.between_runs)
             self._held = self._held.pop_all()
         self._announce()
 
     @property
     def can_take_over(self) -> bool:
-        return self.bench.settings.desktop in _OURS
+        return self.session.settings.desktop in _OURS
 
     def state(self) -> dict[str, Any]:
-        settings = self.bench.settings
+        settings = self.session.settings
         with self._lock:
             job = self._job
             return {
                 # What follows the colon may hold a password.
                 "desktop": settings.desktop.partition(":")[0],
-                "model": self.bench.model_name,
-                "secrets": list(self.bench.secrets.values),
+                "model": self.session.model_name,
+                "secrets": list(self.session.secrets.values),
                 "yes": settings.yes,
                 "can_take_over": self.can_take_over,
                 "run": Path(job.start.run_dir).name if job and job.start else None,
@@ -100,7 +100,7 @@ class Station:
     def stop(self) -> None:
         with self._lock:
             if self._job:
-                self.bench.control.stop()
+                self.session.control.stop()
 
     def answer(self, question_id: str, approved: bool) -> None:
         with self._lock:
@@ -126,7 +126,7 @@ class Station:
             if self._closing:
                 return
             self._closing = True
-            self.bench.control.stop()
+            self.session.control.stop()
         self._desk.acquire(timeout=_WIND_DOWN_SECONDS)
         self.feed.close()
 
@@ -152,13 +152,13 @@ class Station:
         try:
             outcome: Result | HarnessError = work(self._harness)
         except HarnessError as error:
-            outcome = HarnessError(self.bench.secrets.redact(str(error)), reason=error.reason)
+            outcome = HarnessError(self.session.secrets.redact(str(error)), reason=error.reason)
         except (Exception, SystemExit):  # noqa: BLE001 - the thread's boundary; the server outlives a run's fault
-            self._warn(self.bench.secrets.redact(traceback.format_exc()))
+            self._warn(self.session.secrets.redact(traceback.format_exc()))
             outcome = HarnessError("The run ended in an unexpected error. The server's terminal has the details.")
         with self._lock:
             self._job = None
-            self.bench.control.reset()
+            self.session.control.reset()
             self._finish(job, outcome)
             self._desk.release()
 
@@ -199,7 +199,7 @@ class Station:
         self._announce()
         try:
             while question.answer is None:
-                self.bench.control.sleep(_GLANCE_SECONDS)
+                self.session.control.sleep(_GLANCE_SECONDS)
             return question.answer
         finally:
             job.question = None

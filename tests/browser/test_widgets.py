@@ -3,7 +3,7 @@
 import pytest
 
 from gui_harness import Harness
-from gui_harness.agent.acting import dropdowns
+from gui_harness.controls import dropdowns
 
 # Each list opens under its frame, draws only five options at a time, and tells the page's title what it holds.
 LISTS = """<style>.frame { border: 1px solid; width: 300px; height: 24px; display: flex; gap: 9px }
@@ -63,7 +63,7 @@ def run(gui):
 
     def run(steps):
         result = gui.run(steps)
-        windows = gui.workbench.desktop.windows()
+        windows = gui.session.desktop.windows()
         return result.status, next(each.title for each in windows if each.kind == "normal"), result.summary
 
     return run

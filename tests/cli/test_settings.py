@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from gui_harness.core.errors import UsageError
-from gui_harness.settings import load_settings
+from gui_harness.session.settings import load_settings
 
 SAMPLE = (Path(__file__).parents[1] / "samples" / "settings-v1.toml").read_text()
 

@@ -52,15 +52,15 @@ def test_kinds_commands_and_terminals_are_told_apart(find):
 
 
 @pytest.mark.parametrize(
-    ("name", "mend"),
+    ("name", "fix"),
     [
         ("quik notes", '"Quick Notes"'),
         ("office", '"Office Sheets" or "Office Slides"'),
         *((name, "Install it") for name in ("Hidden", "Removed", "Broken", "", "a\0b", "true; true")),
     ],
 )
-def test_an_unknown_name_gets_the_near_ones(find, name, mend):
-    with pytest.raises(UsageError, match=mend):
+def test_an_unknown_name_gets_the_near_ones(find, name, fix):
+    with pytest.raises(UsageError, match=fix):
         find(name)
 
 

@@ -82,7 +82,7 @@ def test_a_display_that_is_not_there_is_named(name):
 def test_the_diagnosis_says_what_works_and_how_to_mend_the_rest():
     findings = {finding.name: finding for finding in diagnose()}
     assert [name for name, finding in findings.items() if not finding.ok] == ["local desktop"]
-    assert "--sandbox" in findings["local desktop"].mend
+    assert "--sandbox" in findings["local desktop"].fix
     assert "1280x800" in findings["sandbox"].detail
 
 

@@ -81,14 +81,14 @@ def test_a_wrong_setting_is_named(settings, complaint):
 
 
 @pytest.mark.parametrize(
-    ("name", "mend"),
+    ("name", "fix"),
     [("tesseract", "apt install"), ("easyocr", r"\[easyocr]"), ("paddleocr", r"\[paddleocr]"), ("apple-vision", "")],
 )
-def test_an_engine_that_is_not_installed_says_how_to_get_it(name, mend, monkeypatch, tmp_path):
+def test_an_engine_that_is_not_installed_says_how_to_get_it(name, fix, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     for module in ("easyocr", "paddleocr", "Vision"):
         monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(PluginUnavailable, match=mend or "macOS only|apple-vision extra"):
+    with pytest.raises(PluginUnavailable, match=fix or "macOS only|apple-vision extra"):
         engine(name)
 
 

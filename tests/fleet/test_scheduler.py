@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import pytest
 
-from gui_harness.agent.flows.journal import Outcome, open_journal
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
@@ -19,6 +18,7 @@ from gui_harness.fleet.sharing import SharedMemory
 from gui_harness.fleet.task_file import read_tasks
 from gui_harness.fleet.work import Done, Ran
 from gui_harness.fleet.worker import Answer
+from gui_harness.flows.journal import Outcome, open_journal
 
 SANDBOXES = [Place(f"Desktop {number}", "sandbox") for number in range(1, 5)]
 VMS = [Place(f"Desktop {number}", f"vm:{number}", False) for number in (1, 2)]

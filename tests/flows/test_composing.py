@@ -7,17 +7,17 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from gui_harness.agent.acting.executor import Performed
-from gui_harness.agent.flows.generalising import will_hold_again, with_variables
-from gui_harness.agent.flows.pruning import Witnessed, prune
-from gui_harness.agent.flows.reading import read_flow
-from gui_harness.agent.flows.writing import Entry, flow_text, literal
-from gui_harness.agent.language.parser import Parser
 from gui_harness.core.element import Window
 from gui_harness.core.errors import UsageError
 from gui_harness.core.geometry import Box
 from gui_harness.core.result import StepRecord
 from gui_harness.core.target import fill
+from gui_harness.engine.executor import Performed
+from gui_harness.flows.generalising import will_hold_again, with_variables
+from gui_harness.flows.pruning import ObservedStep, prune
+from gui_harness.flows.reading import read_flow
+from gui_harness.flows.writing import Entry, flow_text, literal
+from gui_harness.language.parser import Parser
 from gui_harness.memory.store import Store
 
 PARSER = Parser()
@@ -43,7 +43,7 @@ def kept(run, by_model=True):
         record = StepRecord(number, text, outcome)
         performed = Performed(step, record, None, touched, touched and changed, "guarded" in how, *windows)
         role = "text" if "label" in how else "button"
-        witnessed.append(Witnessed(performed, getattr(step.action, "target", ""), role, changed, "restored" in how))
+        witnessed.append(ObservedStep(performed, getattr(step.action, "target", ""), role, changed, "restored" in how))
         before = after
     return "; ".join(each.performed.step.text for each in prune(witnessed))
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gui_harness.agent.flows.recording.arranging import arrangements
-from gui_harness.agent.flows.recording.film import Moment, Reading, Shot
-from gui_harness.agent.flows.recording.gestures import Gatherer
-from gui_harness.agent.flows.recording.inputs import Input
-from gui_harness.agent.flows.recording.secrecy import newly_shown
 from gui_harness.core.element import Window
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.scene import Scene
+from gui_harness.flows.recording.arranging import arrangements
+from gui_harness.flows.recording.film import Moment, Reading, Shot
+from gui_harness.flows.recording.gestures import Gatherer
+from gui_harness.flows.recording.inputs import Input
+from gui_harness.flows.recording.secrecy import newly_shown
 
 FRAME = Frame(np.zeros((4, 4, 3), np.uint8))
 MOMENT = Moment((Shot(0, FRAME, (), None),), Reading(0, 0, Scene(FRAME)))

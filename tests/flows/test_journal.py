@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from gui_harness.agent.flows.batch import Batch
-from gui_harness.agent.flows.journal import Outcome, open_journal
-from gui_harness.agent.flows.results import Results, results_path
-from gui_harness.agent.flows.rows import read_rows
-from gui_harness.agent.language.parser import Parser
 from gui_harness.core.element import Window
 from gui_harness.core.errors import UsageError
 from gui_harness.core.geometry import Box
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result, StepRecord
+from gui_harness.flows.batch import Batch
+from gui_harness.flows.journal import Outcome, open_journal
+from gui_harness.flows.results import Results, results_path
+from gui_harness.flows.rows import read_rows
+from gui_harness.language.parser import Parser
 
 DONE = Outcome(status="done", touched=True)
 ROWS = "id,name\n1,Ada\n2,Bo\n3,Ada\n4,Cy\n"

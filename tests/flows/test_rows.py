@@ -1,8 +1,8 @@
 import pytest
 
-from gui_harness.agent.flows import rows
-from gui_harness.agent.flows.rows import read_rows
 from gui_harness.core.errors import UsageError
+from gui_harness.flows import rows
+from gui_harness.flows.rows import read_rows
 
 WANTED = [{"first_name": "Åsa", "town": "Oslo"}, {"first_name": "Bo", "town": ""}]
 

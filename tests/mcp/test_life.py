@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gui_harness.agent.trace import list_runs
+from gui_harness.engine.trace import list_runs
 from tests.support.command import COMMAND
 from tests.support.desktop import wait_until
 from tests.support.plugins import plant

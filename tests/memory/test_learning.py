@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from gui_harness.agent import labelling
 from gui_harness.core.element import Element, Window
 from gui_harness.core.frame import Frame
 from gui_harness.core.scene import Scene
+from gui_harness.engine import labelling
 from gui_harness.memory.packs import export_pack
 from gui_harness.memory.store import FORGET_AFTER
 from tests.support.drawn_screens import Drawing, by_label, pointed

@@ -26,11 +26,11 @@ def files(tmp_path_factory):
     (folder / "parent/child").mkdir(parents=True)
     (folder / "up.flow").write_text(STEP)
     with Harness("sandbox", work_dir=folder, app="tree", settings={"sandbox.size": "1500x1100"}) as owner:
-        desktop = owner.workbench.desktop
+        desktop = owner.session.desktop
 
         def harness(**options):
             gui = Harness(disable=["accessibility", "zoom"], yes=True, **options)
-            gui.workbench.desktop = desktop
+            gui.session.desktop = desktop
             return gui
 
         def arrow():
@@ -40,7 +40,7 @@ def files(tmp_path_factory):
         def showing(*variables, start=folder / "parent/child"):
             desktop.launch(Program("thunar", ("env", *variables, "thunar", str(start)), application=False))
             wait_until(arrow, 120)
-            owner.workbench.screen.rest(0.5)
+            owner.session.screen.rest(0.5)
             try:
                 yield
             finally:
@@ -50,14 +50,14 @@ def files(tmp_path_factory):
         with showing(), harness(app="first", model=pointing_at(lambda: arrow()[0]), timeout=0) as gui:
             result = gui.run(STEP, planner="steps")
             assert result.success and result.usage.model_calls == 1, result.summary
-            pack = export_pack(gui.workbench.store)
+            pack = export_pack(gui.session.store)
         yield SimpleNamespace(harness=harness, showing=showing, pack=pack, flow=folder / "up.flow", desktop=desktop)
 
 
 @pytest.fixture
 def gui(files):
     with files.harness(timeout=3) as gui:
-        import_pack(gui.workbench.store, files.pack)
+        import_pack(gui.session.store, files.pack)
         yield gui
 
 
@@ -71,7 +71,7 @@ def test_a_button_at_another_scale_or_in_a_dark_theme_is_found_again_and_learned
         first = gui.replay(files.flow)
         assert first.success and first.usage.model_calls == 0 and first.history[0].repair, first.summary
         wait_for_folder(files, "parent")
-        assert len(gui.workbench.store.components()[0].appearances) == 2
+        assert len(gui.session.store.components()[0].appearances) == 2
         second = gui.replay(files.flow)
         assert second.success and not second.history[0].repair, second.summary
         wait_for_folder(files, "files")

@@ -38,7 +38,7 @@ def test_the_users_file_goes_on_top(home, encoding):
         ('[models.a]\ncoordinates = ["unit"]', "one of pixels"),
     ],
 )
-def test_a_fault_names_the_file_and_the_mend(home, text, message):
+def test_a_fault_names_the_file_and_the_fix(home, text, message):
     (home / "models.toml").write_text(text)
     with pytest.raises(UsageError, match=f"models.toml.*{message}"):
         profile_for("any")

@@ -85,7 +85,7 @@ def test_passing_faults_are_retried_and_told(name):
         (Failure(500), "500.*in 5 tries", 5),
     ],
 )
-def test_lasting_faults_name_the_mend(name, failure, message, requests):
+def test_lasting_faults_name_the_fix(name, failure, message, requests):
     with ModelServer(lambda request: failure) as server, pytest.raises(ModelError, match=message):
         connect(server, name).complete(PROMPT)
     assert len(server.requests) == requests

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gui_harness.agent.language import steps as s
-from gui_harness.agent.language.parser import Parser, needed_variables, require_variables
 from gui_harness.core.errors import UsageError
 from gui_harness.core.keys import Chord
 from gui_harness.core.quoting import escape, quote
 from gui_harness.core.target import fill
+from gui_harness.language import steps as s
+from gui_harness.language.parser import Parser, needed_variables, require_variables
 
 ENTER = s.Press((Chord("enter"),))
 

@@ -97,7 +97,7 @@ class Mind:
     """A store with its learner and its source."""
 
     def __init__(self, store, reader=None):
-        from gui_harness.agent.learning import Learner
+        from gui_harness.engine.learning import Learner
         from gui_harness.perception.templates import TemplateSource
 
         self.store, self.learner = store, Learner(store)

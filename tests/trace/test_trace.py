@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 import pytest
 
-from gui_harness.agent.trace import TraceWriter, folders, list_runs, read_run
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import (
     ModelCalled,
@@ -28,6 +27,7 @@ from gui_harness.core.geometry import Box
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result, StepRecord
 from gui_harness.core.target import Location
+from gui_harness.engine.trace import TraceWriter, folders, list_runs, read_run
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "trace-v1"
 USAGE = Usage(1, 1200, 40, 0, 0.0042)

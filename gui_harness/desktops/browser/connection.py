@@ -76,8 +76,8 @@ class Connection:
                 timeout=_START_SECONDS * 1000,
             )
 
-        mend = "Check that it starts by hand" if settings.headless else "With browser.headless=false it needs a display"
-        self._open(start, _START_SECONDS, "The browser did not start", f"{mend}, or set browser.executable to another")
+        fix = "Check that it starts by hand" if settings.headless else "With browser.headless=false it needs a display"
+        self._open(start, _START_SECONDS, "The browser did not start", f"{fix}, or set browser.executable to another")
 
     def attach(self, url: str) -> None:
         """Join a browser that is running, and change none of its settings."""
@@ -92,7 +92,7 @@ class Connection:
         )
 
     def _open(
-        self, reach: Callable[[Playwright], Awaitable[BrowserContext]], seconds: float, failure: str, mend: str
+        self, reach: Callable[[Playwright], Awaitable[BrowserContext]], seconds: float, failure: str, fix: str
     ) -> None:
         async def connect() -> None:
             self._playwright = await async_playwright().start()
@@ -106,7 +106,7 @@ class Connection:
                 if "No usable sandbox" in str(error):
                     raise UsageError(_NO_SANDBOX) from error
                 cause = without_secrets(cause_of(error)) if isinstance(error, Error) else "it took too long"
-                raise UsageError(f"{failure} ({cause.rstrip('.')}). {mend}.") from error
+                raise UsageError(f"{failure} ({cause.rstrip('.')}). {fix}.") from error
             on_failure.pop_all()
 
     async def _adopt(self, context: BrowserContext) -> None:

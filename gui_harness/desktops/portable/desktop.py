@@ -117,4 +117,4 @@ def _require_ready(options: DesktopOptions) -> None:
     if sys.platform == "darwin":
         for name, granted in permissions.granted().items():
             if not granted:
-                raise UsageError(f"macOS has not granted {name}. {permissions.mend(name)}")
+                raise UsageError(f"macOS has not granted {name}. {permissions.fix(name)}")

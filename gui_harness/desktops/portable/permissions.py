@@ -14,7 +14,7 @@ def granted() -> dict[str, bool]:
     }
 
 
-def mend(name: str) -> str:
+def fix(name: str) -> str:
     return (
         f"In System Settings > Privacy & Security > {name}, switch on the program that starts gui-agent, "
         "such as Terminal. Then quit that program and open it again."

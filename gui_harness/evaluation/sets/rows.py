@@ -56,7 +56,7 @@ def read_rows(file: Path, shape: type[R], convert: Callable[[R, int], Question])
         try:
             questions.append(convert(shape.model_validate(json.loads(fields) if unit == "Line" else fields), number))
         except (ValueError, RecursionError) as error:
-            raise UsageError(f'{unit} {number} of "{file}" is faulty: {_cause(error)}. Mend or remove it.') from None
+            raise UsageError(f'{unit} {number} of "{file}" is faulty: {_cause(error)}. Fix or remove it.') from None
     return questions
 
 

@@ -83,7 +83,7 @@ def _attempt(arguments: Mapping[str, Any], task: Task) -> Record:
             planner: Any = task.planner
             result = gui.run(task.instruction, planner=planner, max_steps=_MOST_STEPS)
             deadline = time.monotonic() + _WRITE_SECONDS
-            while (fault := _fault(task.check, folder, gui.workbench.desktop)) and time.monotonic() < deadline:
+            while (fault := _fault(task.check, folder, gui.session.desktop)) and time.monotonic() < deadline:
                 time.sleep(0.1)
             return record_of(gui, result, task.instruction, fault)
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from gui_harness.agent.language.steps import NotSteps
 from gui_harness.core.errors import UsageError
 from gui_harness.core.quoting import escape, quote
 from gui_harness.evaluation.suite import Choices, Record, Sample, Worker
 from gui_harness.evaluation.tasks.judging import record_of
 from gui_harness.evaluation.tasks.miniwob_site import Site, pages_folder
 from gui_harness.harness import Harness
+from gui_harness.language.steps import NotSteps
 
 # Those whose instructions are explicit steps, so that they need no model.
 USUAL_TASKS = tuple(

@@ -41,7 +41,7 @@ class EngineScanner:
             frame = Frame(frame.crop(region), region[:2])
         strips = self._layout.strips(frame)
         if self._last and self._last[0].box == frame.box:
-            lines = self._mend(frame, strips, *self._last)
+            lines = self._fix(frame, strips, *self._last)
         else:
             lines = self._read(frame, frame.box, strips)
         self._last = frame, lines
@@ -55,7 +55,7 @@ class EngineScanner:
             found.append(join_words(words, min(line.confidence for line in lines)) if words else None)
         return found
 
-    def _mend(self, frame: Frame, strips: list[Placed], before: Frame, lines: list[TextLine]) -> list[TextLine]:
+    def _fix(self, frame: Frame, strips: list[Placed], before: Frame, lines: list[TextLine]) -> list[TextLine]:
         changed = [box.grow(2) for box in changed_boxes(before, frame)]
         stale = [line.box for line in lines if any(map(line.box.overlaps, changed))]
         touched = [item for item in strips if any(map(item.box.overlaps, changed + stale))]

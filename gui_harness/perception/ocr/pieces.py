@@ -67,7 +67,7 @@ class PieceFinder:
         else:
             self.grey = grey
             for box in changed:
-                self._mend(box.grow(_REACH).clip(whole))
+                self._fix(box.grow(_REACH).clip(whole))
         text = self._pieces[self._pieces[:, 7] > 0, 4:8]
         text = text[np.lexsort(text.T[::-1])]
         # At the right and bottom of the picture, ink has no closing edge.
@@ -85,7 +85,7 @@ class PieceFinder:
             Box(*row) for row in self._pieces[(y1 - y0 > TALLEST) & (pixels > 10 * (x1 - x0 + y1 - y0)), :4].tolist()
         )
 
-    def _mend(self, dirty: Box) -> None:
+    def _fix(self, dirty: Box) -> None:
         whole = bounds(self.grey)
         context = dirty.grow(_REACH).clip(whole)
         inner = dirty.shift(-context.x0, -context.y0)

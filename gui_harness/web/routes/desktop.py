@@ -107,7 +107,7 @@ def desktop_routes(station: Station) -> APIRouter:
         if not station.can_take_over:
             message = "Only a desktop that this server started can be taken over. Start it with --sandbox."
             raise HarnessError(message, reason="forbidden")
-        desktop = station.bench.desktop
+        desktop = station.session.desktop
         # The claim keeps other processes' runs out, and leaves no key down. There is no run for it to stop.
         with station.between_runs(), desktop.claim(lambda _cause: None):
             for action in body.actions:

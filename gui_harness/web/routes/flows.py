@@ -5,8 +5,8 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from gui_harness.agent.flows.saving import RUN_FLOW
 from gui_harness.core.errors import UsageError
+from gui_harness.flows.saving import RUN_FLOW
 from gui_harness.web.messages import Body
 from gui_harness.web.routes.runs import find_run
 from gui_harness.web.shelf import Shelf

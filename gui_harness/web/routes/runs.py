@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query
 from starlette.responses import FileResponse, StreamingResponse
 
-from gui_harness.agent.flows.saving import RUN_FLOW
-from gui_harness.agent.trace import folders, list_runs, read_run
+from gui_harness.engine.trace import folders, list_runs, read_run
+from gui_harness.flows.saving import RUN_FLOW
 from gui_harness.web.messages import Body, not_found
 from gui_harness.web.shelf import Shelf
 from gui_harness.web.station import Station

@@ -1,1 +1,0 @@
-"""The loop, its planners, the step language, the guard and the trace."""

@@ -1,1 +1,0 @@
-"""Carries out one step: find, guard, check again, act, settle, verify."""

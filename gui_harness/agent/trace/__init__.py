@@ -1,6 +1,0 @@
-"""What a run leaves behind: its events, its screenshots and a report."""
-
-from gui_harness.agent.trace.reader import list_runs, read_run
-from gui_harness.agent.trace.writer import TraceWriter
-
-__all__ = ["TraceWriter", "list_runs", "read_run"]

@@ -1,0 +1,196 @@
+"""Runs one step, and records what came of it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gui_harness.core.element import Window
+from gui_harness.core.errors import HarnessError, TargetNotFound
+from gui_harness.core.events import Notice, StepFinished, StepStarted
+from gui_harness.core.frame import Frame
+from gui_harness.core.model import Usage
+from gui_harness.core.result import Outcome, StepRecord
+from gui_harness.engine.finding import Found
+from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.screen import difference
+from gui_harness.engine.step_context import Planned, StepContext
+from gui_harness.grounding.element.matching import best_match
+from gui_harness.language import steps
+from gui_harness.language.steps import Step
+from gui_harness.verbs import choosing, keyboard, pointer, programs, reading
+
+# A maximised window may keep its border off the screen.
+_OVERHANG = 16
+_HANDLERS: dict[type, Callable[[StepContext, Any], str]] = {
+    steps.Click: pointer.click,
+    steps.Hover: pointer.hover,
+    steps.Drag: pointer.drag,
+    steps.Scroll: pointer.scroll,
+    steps.PlaceCaret: pointer.place_caret,
+    steps.Type: keyboard.type_text,
+    steps.Press: keyboard.press,
+    steps.Copy: keyboard.copy,
+    steps.Paste: keyboard.paste,
+    steps.Select: choosing.select,
+    steps.Check: choosing.check,
+    steps.Open: programs.open_program,
+    steps.GoTo: programs.go_to,
+    steps.Focus: programs.focus,
+    steps.Manage: programs.manage,
+    steps.Place: programs.place,
+    steps.Shell: programs.shell,
+    steps.PluginAction: programs.plugin_action,
+    steps.Read: reading.read,
+    steps.Expect: reading.expect,
+    steps.Pause: reading.pause,
+}
+
+
+@dataclass(frozen=True)
+class Performed:
+    """A step and what came of it. It holds no pixels, so that a long run stays small."""
+
+    step: Step
+    record: StepRecord
+    error: HarnessError | None = None
+    # Whether any input was sent, whether the screen then changed, and whether the guard had cause to ask.
+    touched: bool = False
+    changed: bool = False
+    guarded: bool = False
+    windows_before: tuple[Window, ...] = ()
+    windows_after: tuple[Window, ...] = ()
+    # The names under which its targets are remembered.
+    remembered: tuple[str, ...] = ()
+
+
+def perform(run: RunContext, step: Step, number: int) -> Performed:
+    redact = run.secrets.redact
+    turn, started, used = StepContext(run, step, number), time.monotonic(), run.meter.usage
+    run.emit(StepStarted(number, redact(step.text), redact(step.thought)))
+    outcome, evidence, error = _attempt(turn)
+    effect = turn.effect
+    if turn.touched and isinstance(step.action, steps.Type | steps.Paste):
+        run.typed_at = time.monotonic()
+    elif turn.touched and isinstance(step.action, steps.Hover):
+        run.hovered_at = time.monotonic()
+    elif turn.touched:
+        run.pressed_at = time.monotonic()
+    frame = _final_frame(turn)
+    verified = outcome == "done" and bool(effect and effect.changed)
+    remembered = _learn(turn, frame, verified) if frame and turn.touched else ()
+    location = turn.found[-1].location if turn.found else None
+    record = StepRecord(
+        number,
+        redact(step.text),
+        outcome,
+        redact(evidence),
+        location and replace(location, evidence=redact(location.evidence), element=None),
+        redact("; ".join(filter(None, (_repair(found) for found in turn.found if not step.by_model)))),
+        time.monotonic() - started,
+        _used_since(used, run.meter.usage),
+        turn.touched,
+    )
+    run.emit(StepFinished(record, frame))
+    return Performed(
+        replace(step, pins={}),
+        record,
+        error and error.with_traceback(None),
+        turn.touched,
+        bool(effect and effect.changed),
+        turn.guarded,
+        effect.before.windows if effect else (),
+        effect.after.windows if effect else (),
+        remembered,
+    )
+
+
+def _attempt(turn: StepContext) -> tuple[Outcome, str, HarnessError | None]:
+    action = turn.step.action
+    try:
+        return "done", _HANDLERS[type(action)](turn, action), None
+    except Planned:
+        return "planned", turn.found[-1].location.evidence if turn.found else "", None
+    except HarnessError as error:
+        absent = isinstance(error, TargetNotFound) or error.reason == "expectation"
+        if turn.step.optional and absent and not turn.touched:
+            return "skipped", "it is not present", None
+        error.__context__ = None
+        notes = [*programs.crashes(turn), *(_cut_off(turn) if isinstance(error, TargetNotFound) else ())]
+        return "failed", "\n".join([str(error), *notes]), error
+
+
+def _cut_off(turn: StepContext) -> Iterator[str]:
+    with suppress(HarnessError):
+        scene = turn.run.screen.latest
+        if (window := scene.focused_window) and not scene.frame.box.grow(_OVERHANG).encloses(window.box):
+            yield f'Part of the window "{window.title}" is off the screen. Move or resize it, or use a larger screen.'
+
+
+def _final_frame(turn: StepContext) -> Frame | None:
+    run = turn.run
+    try:
+        return run.screen.for_listeners(turn.effect.after.frame if turn.effect else run.desktop.capture())
+    except HarnessError:
+        # The desktop is gone, and the step's own error or the next step's says so.
+        return None
+
+
+def _learn(turn: StepContext, after: Frame, verified: bool) -> tuple[str, ...]:
+    run = turn.run
+    # Any other step's second target is on a later screen.
+    first = turn.found[: 2 if isinstance(turn.step.action, steps.Drag) else 1]
+    grounded = [(name, found.location) for found in first if (name := _memorable_name(found, turn))]
+    before = turn.found[0].scene if turn.found else turn.scene
+    if before:
+        try:
+            run.learner.after_step(run.secrets.redact(turn.step.text), before, after, grounded, verified)
+        except HarnessError as error:
+            run.emit(Notice(f"Nothing was remembered. {error}"))
+    return tuple(name for name, _ in grounded)
+
+
+def _memorable_name(found: Found, turn: StepContext) -> str | None:
+    """A place in a list, or beside something, is not a look to remember."""
+    location, target = found.location, found.target
+    if location.span or target.purpose in ("caret", "read"):
+        return None
+    # A frame that lagged the tree would teach a wrong picture under a right name.
+    seen, acted_on = found.scene.frame, turn.effects[0].before.frame if turn.effects else None
+    comparable = seen.captured and not turn.run.secrets
+    if comparable and acted_on and acted_on.captured and difference(seen, acted_on, location.box):
+        return None
+    match = best_match(target, found.scene) if location.element else None
+    if match and any(each.box == location.box for each in match.elements):
+        query = match.query
+        if query.ordinal or query.relation or location.doubt or not query.label:
+            return None
+        # Its own name, and not a tooltip that happened to match.
+        return (
+            location.element.name
+            if location.element and location.element.live and location.element.name
+            else query.label
+        )
+    return target.description.strip('"') if found.by_model else None
+
+
+def _repair(found: Found) -> str:
+    element = found.location.element
+    if found.by_model:
+        return f"a model found {found.target.description}"
+    return f"{element} had moved or changed its look" if element and "drifted" in element.states else ""
+
+
+def _used_since(before: Usage, now: Usage) -> Usage:
+    calls = now.model_calls - before.model_calls
+    cost = None if now.cost is None or before.cost is None else now.cost - before.cost
+    return Usage(
+        calls,
+        now.input_tokens - before.input_tokens,
+        now.output_tokens - before.output_tokens,
+        now.cached_tokens - before.cached_tokens,
+        cost if calls else 0.0,
+    )

@@ -1,0 +1,174 @@
+"""Waits for a target to appear, and makes sure that it is still there."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, replace
+
+from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
+from gui_harness.core.geometry import Box, Point
+from gui_harness.core.scene import Depth, Scene
+from gui_harness.core.target import Location, Target
+from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.screen import difference
+from gui_harness.grounding.element.layout import same_program
+from gui_harness.grounding.element.matching import best_match
+from gui_harness.grounding.element.query import readings
+from gui_harness.language.steps import Pin
+
+# How long a tie or a weak match may be a screen in mid-change, and how long to wait before paying for a model.
+_PATIENCE = 1.0
+_PASSIVE_PURPOSES = ("read", "hover")
+
+
+@dataclass(frozen=True)
+class Found:
+    target: Target
+    location: Location
+    scene: Scene
+    by_model: bool = False
+    # Whether it was picked out of a scene, and its description made afterwards.
+    picked: bool = False
+
+
+def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = True) -> Found:
+    """Raises the last refusal once the time is up."""
+    use_model = use_model and run.cascade.has_model
+    started, calls = time.monotonic(), run.meter.usage.model_calls
+    doubted_since: float | None = None
+    for last in run.screen.tries(seconds):
+        now = time.monotonic()
+        try:
+            location = _doubting_strangers(run, target, _in_view_or_scrolled_to(run, target))
+        except AmbiguousTarget:
+            doubted_since = doubted_since or now
+            if last or now - doubted_since > _PATIENCE or run.meter.usage.model_calls > calls:
+                raise
+        except TargetNotFound as refusal:
+            doubted_since = None
+            _clear_tooltip(run)
+            waited = last or now - started > 2 * _PATIENCE
+            if use_model and waited and refusal.reason == "not_found" and target.purpose != "caret":
+                return Found(target, run.cascade.with_model(target), run.screen.latest, by_model=True)
+            if last or run.meter.usage.model_calls > calls:
+                raise
+        else:
+            doubted_since = doubted_since or now
+            by_model = run.meter.usage.model_calls > calls
+            ready = _is_enabled(location, target) and (not location.doubt or now - doubted_since > _PATIENCE)
+            if (ready or last) and use_model and location.doubt and not by_model:
+                return Found(target, run.cascade.with_model(target), run.screen.latest, by_model=True)
+            if ready or last or by_model:
+                return Found(target, location, run.screen.latest, by_model)
+    raise AssertionError("the last try returns or raises")
+
+
+def _doubting_strangers(run: RunContext, target: Target, location: Location) -> Location:
+    """A program in the background may show the very label that the one at work has yet to draw."""
+    scene = run.screen.latest
+    working, window = scene.window(target.window), scene.window_at(location.point)
+    if not working or not window or window.focused or window.kind == "popup" or same_program(window, working):
+        return location
+    if any(query.relation == "in" for query in readings(target)):
+        return location
+    if location.doubt:
+        raise TargetNotFound(
+            f'Nothing in "{working.title}" matches {target.description}. Another program has the {location.element}. '
+            f'If you mean that, add: in "{window.title}".'
+        )
+    if target.purpose == "read":
+        return location
+    return replace(location, doubt="it is in another program", evidence=f'{location.evidence}, in "{window.title}"')
+
+
+def _clear_tooltip(run: RunContext) -> None:
+    """The pointer, resting where the last click left it, may have raised a tooltip over the target."""
+    if run.pressed_at > run.hovered_at and any(each.kind == "tooltip" for each in run.screen.latest.windows):
+        park_pointer(run)
+
+
+def park_pointer(run: RunContext) -> None:
+    if window := run.screen.latest.focused_window:
+        run.hovered_at = time.monotonic()
+        run.desktop.hover(Point(window.outer.center.x, max(1, window.outer.y0 + 2)))
+
+
+def _is_enabled(location: Location, target: Target) -> bool:
+    return target.purpose in _PASSIVE_PURPOSES or not (location.element and "disabled" in location.element.states)
+
+
+def require_enabled(found: Found) -> None:
+    if not _is_enabled(found.location, found.target):
+        raise ActionFailed(f"The {found.location.element} is disabled.", reason="disabled")
+
+
+def _in_view_or_scrolled_to(run: RunContext, target: Target) -> Location:
+    page = run.screen.page
+    try:
+        location = run.cascade.without_model(target)
+    except TargetNotFound:
+        if not (page and _reveal(run, target)):
+            raise
+    else:
+        if not (page and location.doubt and _reveal(run, target)):
+            return location
+    return run.cascade.without_model(target)
+
+
+def _reveal(run: RunContext, target: Target) -> bool:
+    page, view = run.screen.page, run.screen.latest
+    if page is None or run.dry_run:
+        return False
+    elements = (
+        replace(each, id=number, sources=("dom",)) for number, each in enumerate(page.page_elements(whole=True))
+    )
+    match = best_match(target, Scene(view.frame, tuple(elements), view.windows))
+    in_view = {(each.role, each.name, each.box) for each in view.elements}
+    if match is None or any((each.role, each.name, each.box) in in_view for each in match.elements):
+        return False
+    if len(match.elements) > 1:
+        count = len(match.elements)
+        raise AmbiguousTarget(f"{count} elements out of view match. Scroll to the one that you mean, or say more.")
+    page.reveal(match.elements[0])
+    page.settle(_PATIENCE)
+    return True
+
+
+def pinned(target: Target, pin: Pin) -> Found:
+    return Found(target, pin.location, pin.scene, by_model=True, picked=True)
+
+
+def still_there(run: RunContext, found: Found) -> bool:
+    """Whether the target is as it was found, after time has passed."""
+    location, element = found.location, found.location.element
+    now = run.screen.observe(Depth.STRUCTURE)
+    was_on, is_on = found.scene.window_at(location.point), now.window_at(location.point)
+    if (was_on and was_on.id) != (is_on and is_on.id):
+        return False
+    # The same pixels may be another row's button, so its neighbours count too.
+    across = is_on.box if is_on else now.frame.box
+    row = Box(across.x0, location.box.y0 - 4, across.x1, location.box.y1 + 4)
+    if not run.screen.page and difference(found.scene.frame, now.frame, row) is None:
+        return True
+    if element is not None and element.live is not None:
+        return _row(location, found.scene) == _row(location, now) and any(
+            (each.role, each.name, each.box, "disabled" in each.states)
+            == (element.role, element.name, element.box, "disabled" in element.states)
+            for each in now.at(location.point)
+        )
+    # What has a name is cheap to find again. An icon would cost a model call for each change around it.
+    near = row if element and element.name else location.box.grow(3 * location.box.height, location.box.height)
+    return difference(found.scene.frame, now.frame, near) is None
+
+
+def find_again(run: RunContext, found: Found) -> Found:
+    if found.picked and any(query.ordinal for query in readings(found.target)):
+        raise ActionFailed("The screen changed, and its place in a list may now be another's.", reason="moved")
+    again = find(run, found.target, 0)
+    return replace(again, by_model=again.by_model or found.by_model)
+
+
+def _row(location: Location, scene: Scene) -> set[str]:
+    window = scene.window_at(location.point)
+    level = (each for each in scene.elements if each.live and each.box.y0 <= location.y < each.box.y1)
+    return {each.name for each in level if window is None or each.window == window.id}

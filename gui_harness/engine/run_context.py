@@ -1,0 +1,64 @@
+"""All that the steps of one run work with."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gui_harness.core.control import Control
+from gui_harness.core.desktop import Desktop, Launched
+from gui_harness.core.events import Listener
+from gui_harness.core.protocols import Action
+from gui_harness.engine.guard import Guard
+from gui_harness.engine.learning import Learner
+from gui_harness.engine.screen import Screen
+from gui_harness.engine.secrets import Secrets
+from gui_harness.grounding.cascade import Cascade
+from gui_harness.models.client import Meter
+
+# Runs one phase of the loop, given its name and a short note, so that a host can show the phases as a tree.
+Phase = Callable[[str, str, Callable[[], Any]], Any]
+
+
+def plain_phase(name: str, note: str, work: Callable[[], Any]) -> Any:
+    return work()
+
+
+@dataclass
+class RunContext:
+    desktop: Desktop
+    screen: Screen
+    cascade: Cascade
+    learner: Learner
+    guard: Guard
+    secrets: Secrets
+    control: Control
+    meter: Meter
+    emit: Listener
+    plugin_actions: Mapping[str, Callable[[], Action]]
+    # How long a step waits for its target or its expectation, in seconds.
+    timeout: float
+    phase: Phase = plain_phase
+    dry_run: bool = False
+    variables: dict[str, str] = field(default_factory=dict)
+    # What `read` steps captured.
+    captured: dict[str, str] = field(default_factory=dict)
+    launched: list[Launched] = field(default_factory=list)
+    # The window that the task is working in.
+    window: int | None = None
+    # When text was last typed, a control pressed and the pointer rested on purpose, by the monotonic clock.
+    hovered_at: float = -math.inf
+    typed_at: float = -math.inf
+    pressed_at: float = -math.inf
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {**self.variables, **self.captured, **self.secrets.values}
+
+    def calm(self, since: float, seconds: float) -> None:
+        """For a step with no target to wait for: let the screen be still for this long after an earlier input."""
+        if (remaining := since + seconds - time.monotonic()) > 0:
+            self.screen.rest(remaining)

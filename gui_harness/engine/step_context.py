@@ -1,0 +1,197 @@
+"""One step in progress. Every target and every input of a step passes through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from gui_harness.core.element import Element, Window
+from gui_harness.core.errors import ActionFailed
+from gui_harness.core.events import ApprovalRequest, TargetLocated
+from gui_harness.core.geometry import Box
+from gui_harness.core.scene import Scene
+from gui_harness.core.target import Location, Target, fill
+from gui_harness.engine import finding, risk
+from gui_harness.engine.finding import Found
+from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.screen import ScreenState
+from gui_harness.language.steps import Step
+from gui_harness.perception.window_changes import window_changes
+
+# How long an `if present` step waits.
+_OPTIONAL_SECONDS = 1.0
+_MOST_RELOCATIONS = 2
+_REFOCUS_SECONDS = 3.0
+# A form often enables its button on a timer after the last key, and ignores a press until then.
+CALM_AFTER_TYPING = 0.25
+
+
+class Planned(Exception):
+    """A dry run has come to its first input."""
+
+
+@dataclass(frozen=True)
+class Change:
+    before: ScreenState
+    after: ScreenState
+    changed: Box | None
+
+    @property
+    def opened(self) -> list[Window]:
+        known = {window.id for window in self.before.windows}
+        return [window for window in self.after.windows if window.id not in known and window.kind != "tooltip"]
+
+    def describe(self, location: Location | None = None) -> str:
+        if news := window_changes(self.before.windows, self.after.windows):
+            return "; ".join(news)
+        if self.changed is None:
+            return "nothing changed on the screen"
+        only_itself = location is not None and location.box.grow(6).encloses(self.changed)
+        return "only the target's own look changed" if only_itself else "the screen changed"
+
+
+@dataclass
+class StepContext:
+    run: RunContext
+    step: Step
+    number: int
+    found: list[Found] = field(default_factory=list)
+    effects: list[Change] = field(default_factory=list)
+    # The screen before a step that has no target.
+    scene: Scene | None = None
+    # Whether the guard had cause to ask.
+    guarded: bool = False
+    touched: bool = False
+
+    @property
+    def seconds(self) -> float:
+        """How long to wait for something to appear. A model has just seen the screen, and can wait by itself."""
+        if self.step.optional:
+            return _OPTIONAL_SECONDS
+        return 0.0 if self.step.by_model and not (self.touched or self.step.ahead) else self.run.timeout
+
+    @property
+    def effect(self) -> Change | None:
+        """From before the first input to after the last."""
+        if len(self.effects) <= 1:
+            return next(iter(self.effects), None)
+        changes = [effect.changed for effect in self.effects if effect.changed]
+        return Change(self.effects[0].before, self.effects[-1].after, Box.around(changes) if changes else None)
+
+    def fill(self, text: str) -> str:
+        return fill(text, self.run.values)
+
+    def shown(self, text: str) -> str:
+        """Filled in as a scene would show it, with secrets by name."""
+        return self.run.secrets.redact(self.fill(text))
+
+    def target(self, description: str, purpose: str) -> Target:
+        values = {name: self.run.secrets.redact(value) for name, value in self.run.values.items()}
+        return Target(description, values, purpose, self.run.window)
+
+    def find(self, description: str, purpose: str, seconds: float | None = None, *, use_model: bool = True) -> Found:
+        target = self.target(description, purpose)
+        pin = self.step.pins.get(description)
+        # An earlier step of the batch may have enabled it since.
+        if pin and not (pin.location.element and "disabled" in pin.location.element.states):
+            return finding.pinned(target, pin)
+        seconds = self.seconds if seconds is None else seconds
+        # A model would be asked in vain each time that an optional target is absent.
+        return finding.find(self.run, target, seconds, use_model=use_model and not self.step.optional)
+
+    def aim(self, description: str, purpose: str = "click") -> Location:
+        return self.commit(self.find(description, purpose))
+
+    def commit(self, found: Found, *, activates: bool = True) -> Location:
+        """Guard a target, and check it again if a model or a person took time over it."""
+        for _ in range(_MOST_RELOCATIONS + 1):
+            finding.require_enabled(found)
+            asked = self.approve(self._risk(found) if activates else None, found.location)
+            if not (found.by_model or asked) or finding.still_there(self.run, found):
+                self._announce(found)
+                return found.location
+            if (pin := self.step.pins.get(found.target.text)) and not pin.follows:
+                raise ActionFailed("The screen has changed there since it was observed. Look again.", reason="moved")
+            moved = finding.find_again(self.run, found)
+            self.guarded = self.guarded and _name(moved.location.element) == _name(found.location.element)
+            found = moved
+        raise ActionFailed("The target kept moving.", reason="moved")
+
+    def _risk(self, found: Found) -> str | None:
+        if not (self.step.by_model or found.by_model or found.location.doubt) or found.target.purpose == "hover":
+            return None
+        under = [found.location.element, *found.scene.at(found.location.point)[:1]]
+        reasons = (risk.of_click(element, found.target.description, found.scene) for element in under)
+        return next(filter(None, reasons), None)
+
+    def _announce(self, found: Found) -> None:
+        run = self.run
+        self.found.append(found)
+        if found.target.purpose != "read" and (window := found.scene.window_at(found.location.point)):
+            run.window = window.id if window.kind in ("normal", "dialog") else run.window
+        run.emit(TargetLocated(self.number, found.location, run.screen.for_listeners(run.screen.latest.frame)))
+
+    def approve(self, why: str | None, location: Location | None = None) -> bool:
+        """Ask once for a step. True when that may have taken time."""
+        why = why or ("the step is marked irreversible" if self.step.irreversible else None)
+        if why is None or self.guarded or self.run.dry_run:
+            return False
+        self.guarded = True
+        redact, windows = self.run.secrets.redact, self.run.screen.windows()
+        self.run.guard.require_approval(ApprovalRequest(redact(self.step.text), redact(why), location))
+        if not self.run.guard.yes:
+            self._take_back_keyboard(windows)
+        return not self.run.guard.yes
+
+    def _take_back_keyboard(self, before: Sequence[Window]) -> None:
+        """Whoever answers at this desktop does so in another program's window, which would get the keys."""
+        screen = self.run.screen
+        was, now = (next((w for w in windows if w.focused), None) for windows in (before, screen.windows()))
+        if was is None or now is None or (now.app, now.pid) == (was.app, was.pid):
+            return
+        self.run.desktop.command_window(was.id, "focus")
+        for _ in screen.tries(_REFOCUS_SECONDS):
+            if any(window.focused and window.id == was.id for window in screen.windows()):
+                return
+        raise ActionFailed("The keyboard moved to another window meanwhile, so nothing was done.", reason="moved")
+
+    def begin_input(self) -> None:
+        self.approve(None)
+        if self.run.dry_run:
+            raise Planned
+        self.run.control.check()
+        self.touched = True
+
+    def act(self, send: Callable[[], object], **settling: float) -> Change:
+        """Send input, and wait for the screen to come to rest."""
+        self.begin_input()
+        screen = self.run.screen
+        before = screen.glance()
+        send()
+        after = screen.settle(before, **settling)
+        self.effects.append(Change(before, after, after.change_since(before)))
+        self._follow(before, after)
+        return self.effects[-1]
+
+    def extend_effect(self, after: ScreenState) -> Change:
+        """Count what showed late as part of the last input's effect."""
+        before = self.effects.pop().before
+        self.effects.append(Change(before, after, after.change_since(before)))
+        self._follow(before, after)
+        return self.effects[-1]
+
+    def _follow(self, before: ScreenState, after: ScreenState) -> None:
+        """The task goes on in whichever window its own input gave the keyboard to."""
+        was, now = (next((w.id for w in glance.windows if w.focused), None) for glance in (before, after))
+        if now is not None and (now != was or all(window.id != self.run.window for window in after.windows)):
+            self.run.window = now
+
+
+def _name(element: Element | None) -> str | None:
+    return element.name if element else None
+
+
+def focused_element(scene: Scene) -> Element | None:
+    window = scene.focused_window
+    focused = [each for each in scene.elements if "focused" in each.states and (not window or each.window == window.id)]
+    return min(focused, key=lambda each: each.box.area, default=None)

@@ -1,0 +1,71 @@
+"""Makes a model's steps hold for other values of the variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+
+from gui_harness.core.quoting import QUOTED, Masked, escape, quote
+from gui_harness.core.target import VARIABLE
+from gui_harness.flows.writing import shares_a_word
+from gui_harness.language.steps import Expect, FileHolds, HasValue, Step, TextShown, WindowOpen
+
+# A shorter value is too likely to be part of a text by chance.
+_SHORTEST_PART = 3
+# The labels of these belong to the program, whatever a variable happens to hold.
+_FIXED_LABEL = re.compile(r" (?:button|menu|field|text area|tab|dropdown)\b")
+_CLOCK = re.compile(r"\d[:/-]\d\d|\d\.\d\d?\.\d")
+
+
+def with_variables(text: str, values: Mapping[str, str], fixed: Collection[str] = ()) -> str:
+    """A step's text, with `${name}` where the model wrote a variable's value out, except within `fixed` names."""
+    masked = Masked(text)
+
+    def rewritten(found: re.Match[str]) -> str:
+        content = masked.literal(found[0])
+        stays = _FIXED_LABEL.match(masked.text, found.end()) or any(content in name for name in fixed)
+        named = content if stays else _named(content, values)
+        return masked.written(found[0]) if named == content else quote(named)
+
+    pieces = re.compile(f"{QUOTED}|.", re.DOTALL)
+    return pieces.sub(lambda at: rewritten(at) if masked.is_quoted(at[0]) else masked.written(at[0]), masked.text)
+
+
+def _named(content: str, values: Mapping[str, str]) -> str:
+    names: dict[str, list[str]] = {}
+    for name, value in values.items():
+        if value.strip() and (len(value) >= _SHORTEST_PART or escape(value) == content):
+            names.setdefault(escape(value), []).append(name)
+    # When two variables agree, nothing says which was meant.
+    sure = {value: found[0] for value, found in names.items() if len(found) == 1}
+    if not sure:
+        return content
+    spelled = "|".join(map(re.escape, sorted(sure, key=len, reverse=True)))
+    pattern = rf"(?<![^\W_])(?<!\d[.,])(?<!\$)(?P<value>{spelled})(?![^\W_]|[.,]\d)|{VARIABLE.pattern}"
+    return re.sub(pattern, lambda at: f"${{{sure[at['value']]}}}" if at["value"] else at[0], content)
+
+
+def unused(texts: list[str], values: Mapping[str, str]) -> list[str]:
+    """The variables that no step names."""
+    return [name for name in values if all(f"${{{name}}}" not in text for text in texts)]
+
+
+def will_hold_again(check: Step, task: str, values: Mapping[str, str]) -> bool:
+    """False for a model's check on a time, or on something that was worked out from a variable."""
+    assert isinstance(check.action, Expect)
+    match check.action.fact:
+        case TextShown(text) | WindowOpen(text) | HasValue(_, text):
+            written = text
+        case FileHolds(_, content):
+            written = content or ""
+        case _:
+            return True
+    fixed = VARIABLE.sub(" ", task).casefold()
+    words = " ".join(word for word in VARIABLE.sub(" ", written).split() if not _is_in(word, fixed))
+    if _CLOCK.search(words):
+        return False
+    return not values or not (re.search(r"\d", words) or shares_a_word(words, values.values()))
+
+
+def _is_in(word: str, text: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(word.casefold())}(?!\w)", text))

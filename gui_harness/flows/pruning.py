@@ -1,0 +1,143 @@
+"""Takes a model's dead ends out of a run. In doubt a step stays: one too many costs time, one too few loses work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gui_harness.core.element import CONTAINER_ROLES, Window
+from gui_harness.core.keys import Chord
+from gui_harness.engine.executor import Performed
+from gui_harness.language import steps
+
+_ESCAPE = Chord("escape")
+_MOVES_IN_A_MENU = frozenset(Chord(key) for key in ("up", "down", "left", "right", "home", "end", "escape"))
+# These only ask for a file or a printer.
+_ASKING_KEYS = frozenset({Chord("o", ("ctrl",)), Chord("p", ("ctrl",)), Chord("s", ("ctrl", "shift"))})
+_CANCEL = re.compile(r"cancel|abbrechen|annuler|cancelar|annulla|отмена|取消|キャンセル", re.IGNORECASE)
+_INERT_ROLES = CONTAINER_ROLES | {"text", "image"}
+_LONG_WAIT = 5.0
+
+
+@dataclass(frozen=True)
+class ObservedStep:
+    """A performed step, with what was seen of it."""
+
+    performed: Performed
+    # Of its first target. The role is empty unless the program itself gave it.
+    name: str = ""
+    role: str = ""
+    # Whether the screen differed after it, and whether it looked as it did before the step ahead of it.
+    screen_changed: bool = True
+    screen_restored: bool = False
+
+    @property
+    def action(self) -> steps.Action:
+        return self.performed.step.action
+
+    @property
+    def failed(self) -> bool:
+        return self.performed.record.outcome == "failed"
+
+
+def prune(run: Sequence[ObservedStep]) -> list[ObservedStep]:
+    """A person's own steps stay as they were written, even an optional one that was skipped."""
+    kept: list[ObservedStep] = []
+    for index, seen in enumerate(run):
+        following = next((each for each in run[index + 1 :] if each.performed.touched), None)
+        survivor = _part_that_worked(seen) if seen.failed else seen
+        if survivor and not (survivor.performed.step.by_model and _did_nothing(survivor, following)):
+            kept.append(survivor)
+            if (start := _start_of_detour(kept)) is not None:
+                del kept[start:]
+    return kept
+
+
+def _part_that_worked(seen: ObservedStep) -> ObservedStep | None:
+    """A list that was opened, though the wanted item was not in it, is still open."""
+    performed, action = seen.performed, seen.action
+    if isinstance(action, steps.Select) and action.source and _opened(performed.windows_before, performed):
+        click = replace(performed.step, text=f"click {action.source}", action=steps.Click(action.source))
+        return replace(seen, performed=replace(performed, step=click, record=replace(performed.record, outcome="done")))
+    return None
+
+
+def _did_nothing(seen: ObservedStep, following: ObservedStep | None) -> bool:
+    action = seen.action
+    if isinstance(action, steps.Pause):
+        # A later step with a target does its own waiting, up to its timeout.
+        return not (seen.screen_changed and following and (action.seconds > _LONG_WAIT or not _waits(following.action)))
+    if seen.performed.changed or seen.performed.guarded or not seen.performed.touched:
+        return False
+    # Copying, saving, moving the caret and many a button work unseen.
+    if isinstance(action, steps.Click):
+        return seen.role in _INERT_ROLES
+    return isinstance(action, steps.Hover | steps.Scroll) or _is_escape(action)
+
+
+def _waits(action: steps.Action) -> bool:
+    return bool(getattr(action, "target", "")) or isinstance(action, steps.Select | steps.Check | steps.Drag)
+
+
+def _is_escape(action: steps.Action) -> bool:
+    return isinstance(action, steps.Press) and set(action.chords) == {_ESCAPE}
+
+
+def _layout(windows: Sequence[Window]) -> set[object]:
+    return {(each.id, each.title, each.outer, each.minimized) for each in windows if each.kind != "tooltip"}
+
+
+def _opened(base: Sequence[Window], performed: Performed) -> set[str]:
+    """The kinds of window that are open after a step, and are not among `base`."""
+    known = {each.id for each in base}
+    return {each.kind for each in performed.windows_after if each.id not in known} - {"tooltip"}
+
+
+def _start_of_detour(kept: Sequence[ObservedStep]) -> int | None:
+    """Where the steps begin that the last one has undone, by leaving the menu or dialog that they opened."""
+    last = kept[-1]
+    cancelled = isinstance(last.action, steps.Click) and bool(_CANCEL.fullmatch(last.name.strip()))
+    for start in reversed(range(len(kept))):
+        first = kept[start].performed
+        if not first.step.by_model or first.guarded:
+            return None
+        if first.touched and _layout(first.windows_before) == _layout(last.performed.windows_after):
+            *inside, _ = kept[start:]
+            closes = cancelled or _is_escape(last.action) or (len(inside) == 1 and inside[0].action == last.action)
+            if not inside or not closes or _selected_something(inside, last):
+                return None
+            return start if all(_leaves_no_trace(each, first.windows_before, cancelled) for each in inside) else None
+    return None
+
+
+def _selected_something(inside: Sequence[ObservedStep], last: ObservedStep) -> bool:
+    """A right click may select what it opens a menu on."""
+    action = inside[0].action
+    right = isinstance(action, steps.Click) and action.button != "left"
+    return right and not (len(inside) == 1 and last.screen_restored)
+
+
+def _leaves_no_trace(seen: ObservedStep, base: Sequence[Window], cancelled: bool) -> bool:
+    performed, action = seen.performed, seen.action
+    if not performed.touched:
+        return isinstance(action, steps.Expect | steps.Pause)
+    was_open = {each.kind for each in performed.windows_before if all(each.id != other.id for other in base)}
+    opened, is_open = _opened(performed.windows_before, performed), _opened(base, performed)
+    if not is_open or not is_open <= {"popup", "dialog"}:
+        return False
+    if isinstance(action, steps.Hover | steps.Scroll):
+        return True
+    if "dialog" in was_open:
+        # Only a Cancel button promises to discard what was entered.
+        typed = isinstance(action, steps.Type) and not re.search("[\n\r]", action.text)
+        return cancelled and not opened and (typed or isinstance(action, steps.Check | steps.Select))
+    if isinstance(action, steps.Click):
+        # A dialog that only reports comes after the work. One that was announced, or can be cancelled, comes before.
+        asks = cancelled or seen.name.rstrip().endswith(("...", "…"))
+        return opened == {"popup"} or (opened == {"dialog"} and asks)
+    if isinstance(action, steps.Press):
+        browses = "popup" in was_open and _MOVES_IN_A_MENU.issuperset(action.chords)
+        asks = opened == {"dialog"} and (cancelled or action.chords[0] in _ASKING_KEYS)
+        return browses or (len(action.chords) == 1 and (opened == {"popup"} or asks))
+    return False

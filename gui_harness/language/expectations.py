@@ -1,0 +1,83 @@
+"""The grammar of what follows `expect` and `wait for`."""
+
+from gui_harness.core.quoting import QUOTED, VARIABLE
+from gui_harness.language.patterns import TEXT, THE, Parts, Patterns
+from gui_harness.language.steps import (
+    Expect,
+    Fact,
+    FileHolds,
+    HasState,
+    HasValue,
+    TargetShown,
+    TextShown,
+    WindowOpen,
+)
+
+EXPECTATIONS: Patterns[Expect] = Patterns()
+
+_NO = r"(?P<no>no )?"
+_TO = r"(?P<not>not to|to not)|to"
+_BE = r"(?P<whole>be|equal|read|be exactly|contain exactly|have the value)|contain|show|include"
+_PRESENT = r"appear|exist|open|show|be (?:visible|present|shown|open|there|on (?:the )?screen)"
+_ABSENT = r"disappear|close|go away|be (?:gone|absent|closed|hidden|missing)"
+_PRESENCE = rf"(?: (?:{_TO}) (?:{_PRESENT}|(?P<absent>{_ABSENT}))| on (?:the )?screen)?"
+_FILE = rf"{THE}file (?P<path>{QUOTED}|\S*(?:[./\\]|{VARIABLE})\S*)"
+_STATES = {
+    "checked": ("checked", True), "ticked": ("checked", True), "unchecked": ("checked", False),
+    "unticked": ("checked", False), "disabled": ("disabled", True), "enabled": ("disabled", False),
+    "selected": ("selected", True), "focused": ("focused", True),
+}  # fmt: skip
+
+
+def _expect(parts: Parts, fact: Fact, holds: bool = True) -> Expect:
+    denials = sum(bool(parts.raw(name)) for name in ("no", "not", "absent"))
+    return Expect(fact, holds == (denials % 2 == 0))
+
+
+@EXPECTATIONS.rule(rf"{_FILE} (?:{_TO}) (?:{_BE}) (?:the text )?(?P<text>{TEXT})")
+def _file_content(parts: Parts) -> Expect:
+    return _expect(parts, FileHolds(parts.text("path"), parts.text(), bool(parts.raw("whole"))))
+
+
+@EXPECTATIONS.rule(rf"{_NO}{_FILE}{_PRESENCE}")
+def _file(parts: Parts) -> Expect:
+    return _expect(parts, FileHolds(parts.text("path")))
+
+
+@EXPECTATIONS.rule(
+    rf"{_NO}{THE}(?P<text>dialog){_PRESENCE}",
+    rf"{_NO}{THE}(?:window|dialog) (?:(?:titled|named|called) )?(?P<text>{TEXT}){_PRESENCE}",
+    rf"{_NO}{THE}(?P<text>{QUOTED}|(?:(?!\b(?:in|of|on|the)\b|{QUOTED}).)+?) (?:window|dialog){_PRESENCE}",
+    rf"{THE}(?:window title|title of the window) (?:{_TO}) contain (?P<text>{TEXT})",
+)
+def _window(parts: Parts) -> Expect:
+    return _expect(parts, WindowOpen(parts.text()))
+
+
+@EXPECTATIONS.rule(
+    rf"(?:to see )?(?:(?P<no>no|not) )?{THE}(?:text )?(?P<text>{TEXT}){_PRESENCE}",
+    rf"(?P<not>not to see) {THE}(?:text )?(?P<text>{TEXT})",
+    rf"the (?:screen|page) (?:{_TO}) (?:show|contain) (?P<text>{TEXT})",
+)
+def _text(parts: Parts) -> Expect | None:
+    return _expect(parts, TextShown(parts.text())) if parts.text().strip() else None
+
+
+@EXPECTATIONS.rule(
+    rf"(?:the value of )?(?P<target>.+?) (?:{_TO}) (?:{_BE}) (?P<text>{TEXT})",
+    rf"(?P<target>.+?) (?:{_TO}) (?P<whole>be) empty",
+)
+def _value(parts: Parts) -> Expect:
+    return _expect(parts, HasValue(parts.target(), parts.text(), bool(parts.raw("whole"))))
+
+
+@EXPECTATIONS.rule(rf"(?P<target>.+?) (?:{_TO}) be (?P<state>{'|'.join(_STATES)})")
+def _state(parts: Parts) -> Expect:
+    state, holds = _STATES[parts.word("state")]
+    return _expect(parts, HasState(parts.target(), state), holds)
+
+
+# A clause that ends in an unknown "to …" says something else about its target, so it is not this.
+@EXPECTATIONS.rule(rf"{_NO}(?P<target>(?:(?!\b(?<!next )to\b).)+?){_PRESENCE}")
+def _target(parts: Parts) -> Expect:
+    return _expect(parts, TargetShown(parts.target()))

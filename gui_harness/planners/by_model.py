@@ -1,0 +1,184 @@
+"""The planner for open-ended tasks: one model call judges the last action and plans the next few."""
+
+from __future__ import annotations
+
+import json
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gui_harness.core.errors import BudgetExceeded, ModelError, Stopped, UnusableReply
+from gui_harness.core.events import Notice
+from gui_harness.core.model import Asker
+from gui_harness.core.scene import Scene
+from gui_harness.engine.checks import Checks
+from gui_harness.engine.executor import Performed
+from gui_harness.engine.guard import Denied
+from gui_harness.engine.run_context import RunContext
+from gui_harness.language.parser import Parser
+from gui_harness.language.steps import Expect, Step
+from gui_harness.models.replies import parse_object
+from gui_harness.planners import briefing
+from gui_harness.planners.base import Ending
+from gui_harness.planners.plan import Plan, PlanReader
+from gui_harness.planners.progress import Progress
+
+_CALM = 0.3
+_CHECK_SECONDS = 3.0
+_MOST_DENIALS = 2
+_MOST_VETOES = 2
+_STEPS_FOR_VERIFIER = 25
+# After these, nothing that a model could choose is safe or of use.
+_FATAL_REASONS = ("unknown_outcome", "desktop_lost")
+
+
+class ModelPlanner:
+    def __init__(
+        self,
+        task: str,
+        run: RunContext,
+        model: Asker,
+        checks: Checks,
+        *,
+        max_steps: int,
+        user_checks: Sequence[Step] = (),
+        verbs: dict[str, str],
+    ) -> None:
+        self._task, self._run, self._model, self._checks = task, run, model, checks
+        self._max_steps, self._user_checks, self._verbs = max_steps, user_checks, verbs
+        self._parser = Parser(verbs)
+        self._progress = Progress()
+        self._queue: deque[Step] = deque()
+        self._proposed: Sequence[Step] = ()
+        self._briefing = self._notes = self._feedback = ""
+        # The model's summary, while its claim to be done is being checked.
+        self._claim: str | None = None
+        self._denials: list[Denied] = []
+        self._vetoes = 0
+        self._warned = False
+        checks.add(user_checks)
+
+    def next(self, history: Sequence[Performed]) -> Step | Ending:
+        if history and (ending := self._judge(history[-1])):
+            return ending
+        while not self._queue:
+            ending = self._plan(history) if self._claim is None else self._verify(history)
+            if ending:
+                return ending
+        if self._claim is None and not isinstance(self._queue[0].action, Expect) and self._is_spent(history):
+            return self._unfinished("budget", f"The limit of {self._max_steps} steps was reached. Raise --max-steps.")
+        return self._queue.popleft()
+
+    def _is_spent(self, history: Sequence[Performed]) -> bool:
+        chosen = (each for each in history if each.step.by_model and not isinstance(each.step.action, Expect))
+        return sum(1 for _ in chosen) >= self._max_steps
+
+    def _judge(self, last: Performed) -> Ending | None:
+        """Decide from evidence whether the batch may go on."""
+        error = last.error
+        if isinstance(error, Stopped | BudgetExceeded | ModelError) or (error and error.reason in _FATAL_REASONS):
+            return Ending.of_failure(last)
+        if isinstance(error, Denied):
+            self._denials.append(error)
+            if error.final or len(self._denials) >= _MOST_DENIALS:
+                return Ending.of_failure(last)
+        if error and self._claim is not None:
+            self._queue.clear()
+            return self._veto(f"The check `{last.record.step}` failed. {last.record.evidence}", "expectation")
+        announced = bool(self._queue) and isinstance(self._queue[0].action, Expect)
+        known = {window.id for window in last.windows_before}
+        dialog = any(window.kind == "dialog" and window.id not in known for window in last.windows_after)
+        idle = last.record.evidence == "nothing changed on the screen" and last.step.text.startswith("click")
+        if self._queue and (error or (not announced and (dialog or idle))):
+            self._queue.clear()
+            self._feedback = "The rest of your batch was not run, as the last step did not go as foreseen."
+        return None
+
+    def _scene(self) -> Scene:
+        self._run.screen.rest(_CALM)
+        scene: Scene = self._run.phase("observe", "", self._run.screen.observe)
+        return scene
+
+    def _plan(self, history: Sequence[Performed]) -> Ending | None:
+        run, scene = self._run, self._scene()
+        self._briefing = self._briefing or briefing.describe_task(self._task, run, self._verbs)
+        sections = {
+            "STEPS SO FAR": briefing.describe_history(history),
+            "YOUR NOTES": self._notes,
+            "YOUR CHECKS": "\n".join(check.text for check in self._proposed),
+            "THE USER'S CHECKS": "\n".join(check.text for check in self._user_checks),
+            "KNOWN ROUTES FROM THIS SCREEN (data)": "\n".join(run.learner.routes(scene)),
+            "ATTENTION": self._feedback,
+        }
+        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, self._model.profile)
+        reader = PlanReader(self._parser, scene, run.values.keys(), self._verbs, run.window)
+        plan: Plan = run.phase("plan", f"step {len(history) + 1}", lambda: self._model.ask(prompt, reader.read))
+        self._feedback, self._notes = "", plan.notes or self._notes
+        if plan.checks is not None:
+            self._proposed = plan.checks
+            self._checks.add(plan.checks)
+        if plan.status == "infeasible":
+            return self._unfinished("infeasible", plan.summary or "The model found that the task cannot be done.")
+        if plan.status == "done":
+            self._claim = plan.summary or "The model found the task complete."
+            brief = [_briefly(check) for check in (*self._user_checks, *self._proposed)]
+            self._queue.extend({check.text: check for check in brief}.values())
+        elif stall := self._progress.stall(plan, scene, history):
+            return self._reflect(stall)
+        else:
+            self._queue.extend(step for each in plan.actions for step in (each.step, each.then) if step)
+        return None
+
+    def _reflect(self, stall: str) -> Ending | None:
+        if self._warned:
+            return self._unfinished("no_progress", f"The model is getting nowhere: {stall}.")
+        self._warned = True
+        self._run.emit(Notice(f"No progress: {stall}. The model is told once."))
+        self._feedback = (
+            f"You are making no progress: {stall}, so it was not run. Work out why it does not work and take another "
+            'way, or say "infeasible". If this happens again, the run ends.'
+        )
+        return None
+
+    def _verify(self, history: Sequence[Performed]) -> Ending | None:
+        claim = self._claim or ""
+        passed = (each.step for each in history[-len(self._user_checks) - len(self._proposed) :] if not each.error)
+        if self._denials and not any(map(self._checks.proves_a_change, passed)):
+            return self._unfinished("denied", "")
+        sections = {
+            "STEPS": briefing.describe_history(history, _STEPS_FOR_VERIFIER),
+            "THE AGENT'S CLAIM": json.dumps(claim, ensure_ascii=False),
+        }
+        prompt = briefing.build_prompt("verify", self._briefing, sections, self._scene(), self._model.profile)
+        complete, why = self._run.phase("verify", claim[:200], lambda: self._model.ask(prompt, _read_verdict))
+        return (
+            Ending("done", None, claim)
+            if complete
+            else self._veto(f"A second look found it unfinished: {why}", "vetoed")
+        )
+
+    def _veto(self, why: str, reason: str) -> Ending | None:
+        self._claim, self._vetoes = None, self._vetoes + 1
+        if self._vetoes > _MOST_VETOES:
+            return self._unfinished(reason, f"The model claimed to be done, and was not. {why}")
+        self._run.emit(Notice(f'"Done" was not accepted. {why}'))
+        self._feedback = f'You said "done", and that was not accepted. {why}'
+        return None
+
+    def _unfinished(self, reason: str, summary: str) -> Ending:
+        if self._denials:
+            return Ending("failed", "denied", f"{summary} An action was not done. {self._denials[-1]}".strip())
+        return Ending("infeasible" if reason == "infeasible" else "failed", reason, summary)
+
+
+def _briefly(check: Step) -> Step:
+    """The screen has long settled when a model says "done"."""
+    assert isinstance(check.action, Expect)
+    return replace(check, action=replace(check.action, seconds=check.action.seconds or _CHECK_SECONDS))
+
+
+def _read_verdict(text: str) -> tuple[bool, str]:
+    reply = parse_object(text)
+    if not isinstance(reply.get("complete"), bool):
+        raise UnusableReply('Give "complete" as true or false.')
+    return reply["complete"], str(reply.get("reason") or "no reason was given")[:500]

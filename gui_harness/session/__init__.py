@@ -1,0 +1,1 @@
+"""The settings, and the typed parts that one Harness owns."""

@@ -1,0 +1,203 @@
+"""Checks a task or a flow whole, chooses its planner, and takes it through the loop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gui_harness.core import paths
+from gui_harness.core.errors import UsageError
+from gui_harness.core.events import RunStarted
+from gui_harness.core.result import Result
+from gui_harness.core.target import fill
+from gui_harness.engine.checks import Checks
+from gui_harness.engine.executor import Performed
+from gui_harness.engine.guard import Approver, Guard
+from gui_harness.engine.loop import Loop
+from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.trace import TraceWriter
+from gui_harness.flows.files import require_place
+from gui_harness.flows.reading import Flow
+from gui_harness.flows.saving import FlowSaver
+from gui_harness.language.parser import Parser, require_variables, variables_in
+from gui_harness.language.steps import NotSteps, Open, Read, Shell, Step
+from gui_harness.planners.base import Planner
+from gui_harness.planners.by_model import ModelPlanner
+from gui_harness.planners.explicit import ExplicitPlanner
+from gui_harness.session.session import Session
+from gui_harness.session.settings import Settings
+
+MOST_TASK_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run's limits and inputs. Afterwards `history` holds what was performed."""
+
+    session: Session
+    settings: Settings
+    approver: Approver | None
+    variables: Mapping[str, str] = field(default_factory=dict)
+    expect: Sequence[str] = ()
+    dry_run: bool = False
+    history: list[Performed] = field(default_factory=list)
+    # A task is saved as a flow, and a copy goes to `flow_file`.
+    saves: bool = False
+    flow_file: Path | None = None
+    # The caller is a model, so the guard applies to explicit steps too. `denied` is what it was refused before.
+    delegated: bool = False
+    denied: set[str] = field(default_factory=set)
+
+    @property
+    def parser(self) -> Parser:
+        return self.session.parser
+
+    def task(self, task: str, planner: str | None) -> Result:
+        _require_sound(task)
+        if planner not in (None, "steps", "model"):
+            raise UsageError(f'There is no planner "{planner}". Choose steps or model.')
+        if planner == "model" and self.session.planning_model is None:
+            raise UsageError("The model planner needs a model. Name one with --model.")
+        if self.flow_file:
+            require_place(self.flow_file, "the flow")
+        open_ended = planner != "steps" and self.session.planning_model is not None
+        steps = None if planner == "model" else self._steps_of(task, open_ended)
+        checks = self._user_checks(steps or ())
+
+        def by_model(run: RunContext, tracker: Checks) -> Planner:
+            assert self.session.planning_model is not None
+            limit, model = self.settings.max_steps, self.session.planning_model
+            verbs = self.session.verbs
+            return ModelPlanner(task, run, model, tracker, max_steps=limit, user_checks=checks, verbs=verbs)
+
+        if steps is None:
+            return self._loop(task, "model", by_model)
+        return self._explicit(task, "steps", [*self._attributed(steps), *checks], by_model if open_ended else None)
+
+    def flow(self, flow: Flow) -> Result:
+        self._require_ready(flow.steps, str(flow.path))
+        if flow.pictures:
+            flow.pictures.load_into(self.session.store)
+        steps = [*self._attributed(flow.steps), *self._user_checks(flow.steps)]
+        return self._explicit(f"replay {flow.path}", "flow", steps)
+
+    def one_step(self, text: str, pin: Callable[[Step], Step] = lambda step: step) -> Result:
+        """A step that a caller's own model chose, so the guard applies to it. `pin` may pick out its targets."""
+        _require_sound(text)
+        step = replace(pin(self.parser.parse_one(text)), by_model=True)
+        self._require_ready([step])
+        return self._explicit(text, "steps", [step])
+
+    def _attributed(self, steps: Sequence[Step]) -> list[Step]:
+        return [replace(step, by_model=True, ahead=True) if self.delegated and step.acts else step for step in steps]
+
+    def _steps_of(self, task: str, open_ended: bool) -> list[Step] | None:
+        """None when the task is for the model."""
+        try:
+            steps = self.parser.parse(task)
+        except NotSteps as fault:
+            if open_ended:
+                return None
+            raise NotSteps(
+                f"{fault}\nNothing was done. Write the task as explicit steps (docs/steps.md lists them), "
+                "or name a model with --model to plan it."
+            ) from None
+        if not steps:
+            raise UsageError("The task has only comments. Give a step, such as: open mousepad")
+        require_variables(steps, self._known_names)
+        try:
+            self._require_programs(steps[:1])
+        except UsageError:
+            if open_ended:
+                return None
+            raise
+        self._require_ready(steps)
+        return steps
+
+    @property
+    def _known_names(self) -> set[str]:
+        return {*self.variables, *self.session.secrets.values}
+
+    def _user_checks(self, steps: Sequence[Step]) -> list[Step]:
+        checks = [self.parser.parse_check(text) for text in self.expect]
+        require_variables(
+            checks, self._known_names | {each.action.name for each in steps if isinstance(each.action, Read)}
+        )
+        return checks
+
+    def _require_ready(self, steps: Sequence[Step], where: str = "") -> None:
+        require_variables(steps, self._known_names, where=where)
+        if not self.settings.allow_general and any(isinstance(step.action, Shell) for step in steps):
+            raise UsageError("A step runs a shell command. To allow that, pass --allow-general. Nothing was done.")
+        self._require_programs(steps, where)
+
+    def _require_programs(self, steps: Sequence[Step], where: str = "") -> None:
+        for step in steps:
+            if isinstance(step.action, Open) and self.variables.keys() >= set(variables_in(step.action.program)):
+                desktop = self.session.desktop
+                try:
+                    desktop.find_program(fill(step.action.program, self.variables))
+                except UsageError as error:
+                    raise UsageError(f"{where}, line {step.line}: {error}" if where else str(error)) from None
+
+    def _explicit(
+        self,
+        task: str,
+        kind: str,
+        steps: Sequence[Step],
+        fallback: Callable[[RunContext, Checks], Planner] | None = None,
+    ) -> Result:
+        return self._loop(
+            task, kind, lambda run, checks: ExplicitPlanner(steps, checks, fallback and fallback(run, checks))
+        )
+
+    def _loop(self, task: str, kind: str, planner_for: Callable[[RunContext, Checks], Planner]) -> Result:
+        session, settings = self.session, self.settings
+        session.control.limit(settings.max_seconds)
+        session.meter.reset(settings.max_cost)
+        with ExitStack() as held:
+            held.callback(session.meter.reset)
+            run = self._run()
+            held.enter_context(session.desktop.claim(session.control.stop))
+            trace = held.enter_context(closing(TraceWriter(paths.data_dir() / "runs", notify=session.notify)))
+            session.listeners.insert(0, trace)
+            held.callback(session.listeners.remove, trace)
+            if self.saves:
+                # Ahead of the other listeners, so that the flow is there when they hear of the end.
+                saver = FlowSaver(run, session.store, self.parser, self.history, self.flow_file)
+                session.listeners.insert(0, saver)
+                held.callback(session.listeners.remove, saver)
+            checks = Checks(run)
+            loop = Loop(run, planner_for(run, checks), checks, self.history)
+            shown_task, shown_desktop = map(session.secrets.redact, (task, settings.desktop))
+            return loop.start(RunStarted(shown_task, kind, shown_desktop, session.model_name, str(trace.run_dir)))
+
+    def _run(self) -> RunContext:
+        session, settings = self.session, self.settings
+        return RunContext(
+            desktop=session.desktop,
+            screen=session.screen,
+            cascade=session.cascade,
+            learner=session.learner,
+            guard=Guard(self.approver, settings.yes, settings.allow_general, self.denied),
+            secrets=session.secrets,
+            control=session.control,
+            meter=session.meter,
+            emit=session.emit,
+            plugin_actions=session.builders("action"),
+            timeout=settings.timeout,
+            phase=session.phase,
+            dry_run=self.dry_run,
+            variables={name: str(value) for name, value in self.variables.items()},
+        )
+
+
+def _require_sound(task: str) -> None:
+    if not isinstance(task, str) or not task.strip():
+        raise UsageError('The task is empty. Say what to do, for example: open mousepad; type "hello"')
+    if len(task) > MOST_TASK_CHARACTERS:
+        raise UsageError(f"The task is over the limit of {MOST_TASK_CHARACTERS:,} characters. Put it in a flow file.")
+    if "\0" in task or any("\ud800" <= character <= "\udfff" for character in task):
+        raise UsageError("The task holds bytes that are not text. Give it as UTF-8.")

@@ -2,7 +2,7 @@
 .SYNOPSIS
 Sets up .venv on Windows, where no system package is needed.
 .PARAMETER Extras
-Optional parts, with commas between: see docs/install.md.
+Optional parts, with commas between: see docs/guides/install.md.
 .PARAMETER Torch
 The build of torch for the extras that need it: cpu or cuda.
 .PARAMETER NoSystem

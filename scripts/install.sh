@@ -6,7 +6,7 @@ usage() {
     cat <<'END'
 Usage: scripts/install.sh [OPTION]...
 
-  --extras LIST     optional parts, with commas between: see docs/install.md
+  --extras LIST     optional parts, with commas between: see docs/guides/install.md
   --torch cpu|cuda  the build of torch for the extras that need it (default: cpu)
   --no-system       leave the system packages alone (or set GUI_AGENT_NO_SYSTEM=1)
   --no-weights      do not fetch the detector's weights for the yolo extra

@@ -1,4 +1,4 @@
-"""The grammar of one step. docs/steps.md lists all of it."""
+"""The grammar of one step. docs/reference/steps.md lists all of it."""
 
 from __future__ import annotations
 

@@ -101,7 +101,7 @@ class Run:
             if open_ended:
                 return None
             raise NotSteps(
-                f"{fault}\nNothing was done. Write the task as explicit steps (docs/steps.md lists them), "
+                f"{fault}\nNothing was done. Write the task as explicit steps (docs/reference/steps.md lists them), "
                 "or name a model with --model to plan it."
             ) from None
         if not steps:

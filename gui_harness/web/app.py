@@ -46,7 +46,7 @@ async def _refuse(_request: Request, error: Exception) -> Response:
         return refusal(UsageError(_fault_in(error)))
     assert isinstance(error, HTTPException)
     kind = not_found if error.status_code == 404 else UsageError
-    return refusal(kind(f"{error.detail}. docs/web.md lists the routes."), error.status_code)
+    return refusal(kind(f"{error.detail}. docs/guides/web.md lists the routes."), error.status_code)
 
 
 def _fault_in(error: RequestValidationError) -> str:

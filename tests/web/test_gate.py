@@ -12,7 +12,7 @@ from starlette.responses import PlainTextResponse
 from gui_harness.web.gate import MOST_BYTES, Gate
 
 DOCUMENTED = re.findall(
-    r"^\| `(GET|POST|DELETE) (/[^`?]*)", (Path(__file__).parents[2] / "docs" / "web.md").read_text(), re.MULTILINE
+    r"^\| `(GET|POST|DELETE) (/[^`?]*)", (Path(__file__).parents[2] / "docs/guides/web.md").read_text(), re.MULTILINE
 )
 
 

@@ -66,7 +66,7 @@ class CachingReader:
         what = f'The OCR engine "{name}" failed ({describe_fault(error)})'
         if len(self._engines) == 1:
             kind = type(error) if isinstance(error, UsageError) else HarnessError
-            raise kind(f"{what}. Mend it, or choose another with --set ocr.engine=NAME.") from error
+            raise kind(f"{what}. Fix it, or choose another with --set ocr.engine=NAME.") from error
         del self._engines[0]
         self._scanner = None
         self._notify(f'{what}. "{self._engines[0][0]}" takes over.')

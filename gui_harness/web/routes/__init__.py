@@ -1,1 +1,1 @@
-"""The routes, by subject. docs/web.md lists them."""
+"""The routes, by subject. docs/guides/web.md lists them."""

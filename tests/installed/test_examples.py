@@ -1,4 +1,4 @@
-"""The examples of the README and of SKILL.md, as they are written, run by the installed package."""
+"""The examples of the README, the tutorial and SKILL.md, as they are written, run by the installed package."""
 
 import json
 import re
@@ -34,6 +34,17 @@ def test_the_readme_does_the_main_job(shell, tmp_path):
 def test_the_readme_in_python(shell):
     (program,) = blocks("README.md", "python")
     assert shell(f"python -c {shlex.quote(program)}").startswith("verified Location(")
+
+
+def test_the_tutorial_works_as_written(shell, tmp_path):
+    """Its first block installs the package, as `installed` has."""
+    task, flow, rows, again = map(shell, blocks("docs/tutorial.md", "sh"))
+    assert "verified" in task
+    assert flow.endswith("Dear Ada, greetings to London.")
+    assert "2 verified" in rows
+    assert "3 verified" in again
+    for name, town in (("Grace", "New York"), ("Zoë", "Köln"), ("Linus", "Helsinki")):
+        assert (tmp_path / "out" / f"{name}.txt").read_text(encoding="utf-8") == f"Dear {name}, greetings to {town}."
 
 
 def test_the_skill_has_the_form_of_an_agent_skill():

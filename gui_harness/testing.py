@@ -115,7 +115,8 @@ def check_desktop(spec: str, *, settings: _Settings = None) -> None:
     """`spec` is as for `--desktop`. On a live desktop this moves the pointer and replaces the clipboard's text."""
     with _session(spec, spec.partition(":")[0], settings) as session:
         desktop = session.desktop
-        missing = [member for member in vars(Desktop) if not member.startswith("_") and not hasattr(desktop, member)]
+        basics = ("capture", "hover", "click", "scroll", "type_text", "press")
+        missing = [name for name in basics if getattr(getattr(desktop, name), "__func__", None) is vars(Desktop)[name]]
         _require(not missing, f"The desktop lacks {', '.join(missing)}.")
         frame = desktop.capture()
         screen, corner = frame.box, Box(1, 2, 9, 7)
@@ -124,7 +125,8 @@ def check_desktop(spec: str, *, settings: _Settings = None) -> None:
         _require(desktop.capture(corner).box == corner, "The frame of a region has that region as its box.")
         _require(desktop.capture(screen.grow(50)).box == screen, "A region is clipped to the screen.")
         _require(all(isinstance(each, Window) for each in desktop.windows()), "windows() gives Window objects.")
-        _require(desktop.read_file(uuid.uuid4().hex) is None, "A file that is absent reads as None.")
+        if "files" in desktop.capabilities:
+            _require(desktop.read_file(uuid.uuid4().hex) is None, "A file that is absent reads as None.")
         for _ in range(2):
             with desktop.claim(lambda cause: None):
                 _check_input(desktop, screen)
@@ -135,9 +137,11 @@ def _check_input(desktop: Desktop, screen: Box) -> None:
         desktop.hover(Point(screen.x1 + 10, 10))
     if desktop.live:
         desktop.hover(screen.center)
+    if desktop.live and "clipboard" in desktop.capabilities:
         text = f"Привет 你好 🙂 {uuid.uuid4()}"
         desktop.write_clipboard(text)
         _require(desktop.read_clipboard() == text, "The clipboard gives back what was put on it.")
+    if desktop.live:
         with _raising(UsageError, "An unknown program"):
             desktop.find_program("no-such-program")
 

@@ -3,18 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, cast, runtime_checkable
 
 from gui_harness.core.control import Control
 from gui_harness.core.element import Element, Window
+from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.keys import Chord
 
 Button = Literal["left", "middle", "right"]
+Capability = Literal["paths", "windows", "clipboard", "programs", "files", "tree", "navigation"]
+# The member that shows each capability, and what to say of a desktop without it.
+_CAPABILITIES: dict[Capability, tuple[str, str]] = {
+    "paths": ("drag_along", "cannot drag along a path or with keys held. Drag straight from one place to another"),
+    "windows": ("command_window", "cannot arrange windows. Click them, or press the system's shortcuts"),
+    "clipboard": ("read_clipboard", "does not share its clipboard. Type the text, or read it from the screen"),
+    "programs": ("launch", "cannot start programs or commands. Open them beforehand, or click its own launcher"),
+    "files": ("read_file", "does not share its files. Check what the screen shows"),
+    "tree": ("accessibility_tree", "has no accessibility tree of its own. Name what its pixels show"),
+    "navigation": ("go_to", "cannot go to an address. Type it into a browser's address bar"),
+}
+
+
+def lacking(capability: Capability) -> str:
+    return f"This desktop {_CAPABILITIES[capability][1]}."
 
 
 @dataclass(frozen=True)
@@ -49,26 +65,33 @@ class ShellResult(NamedTuple):
 
 
 class Desktop(Protocol):
-    """An action that cannot be done raises `ActionFailed`. None waits for the screen to react."""
+    """Every desktop has `capture`, the pointer and the keys. For any other member that it leaves out, this one serves.
+
+    An action that cannot be done raises `ActionFailed`. None waits for the screen to react.
+    """
+
+    # False for a picture, which never changes and takes no input.
+    live: bool = True
+    # Whether the terminal that started this process may be one of its windows.
+    shows_own_terminal: bool = False
 
     @property
     def environment(self) -> Mapping[str, str]:
         """The variables that reach this desktop's display and buses. Empty when it has none on this machine."""
+        return {}
 
     @property
-    def live(self) -> bool:
-        """False for a picture, which never changes and takes no input."""
+    def capabilities(self) -> frozenset[Capability]:
+        """Those for which it has a member of its own."""
+        own = {name: getattr(self, member, None) for name, (member, _) in _CAPABILITIES.items()}
+        defaults = (None, *vars(Desktop).values())
+        return frozenset(name for name, each in own.items() if getattr(each, "__func__", each) not in defaults)
 
     def capture(self, region: Box | None = None) -> Frame: ...
-
-    def windows(self) -> Sequence[Window]:
-        """From the bottom of the stack to the top, open menus included."""
 
     def hover(self, point: Point) -> None: ...
 
     def click(self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[str] = ()) -> None: ...
-
-    def drag(self, start: Point, end: Point) -> None: ...
 
     def scroll(self, point: Point, right: int, down: int) -> None:
         """Turn the wheel by notches. Negative ones go left and up."""
@@ -77,35 +100,78 @@ class Desktop(Protocol):
 
     def press(self, chord: Chord) -> None: ...
 
-    def read_clipboard(self) -> str: ...
+    def drag(self, start: Point, end: Point) -> None:
+        self.drag_along((start, end))
 
-    def write_clipboard(self, text: str) -> None: ...
+    def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
+        """Press at the first point, pass through each, and let go at the last, with these keys held throughout."""
+        raise ActionFailed(lacking("paths"))
+
+    def windows(self) -> Sequence[Window]:
+        """From the bottom of the stack to the top, open menus included."""
+        return ()
+
+    def place_window(self, window: int, outer: Box) -> None:
+        raise ActionFailed(lacking("windows"))
+
+    def command_window(self, window: int, command: Literal["focus", "maximize", "minimize", "close"]) -> None:
+        raise ActionFailed(lacking("windows"))
+
+    def read_clipboard(self) -> str:
+        raise ActionFailed(lacking("clipboard"))
+
+    def write_clipboard(self, text: str) -> None:
+        raise ActionFailed(lacking("clipboard"))
 
     def find_program(self, name: str) -> Program:
         """Look up an application's name or a command. Raises `UsageError`, with near names, for an unknown one."""
+        raise UsageError(lacking("programs"))
 
-    def applications(self) -> Sequence[Program]: ...
+    def applications(self) -> Sequence[Program]:
+        return ()
 
     def launch(self, program: Program, arguments: Sequence[str] = ()) -> Launched:
         """Start it in the work folder, with no shell."""
+        raise ActionFailed(lacking("programs"))
 
-    def place_window(self, window: int, outer: Box) -> None: ...
-
-    def command_window(self, window: int, command: Literal["focus", "maximize", "minimize", "close"]) -> None: ...
+    def run_shell(self, command: str, seconds: float) -> ShellResult:
+        raise ActionFailed(lacking("programs"))
 
     def read_file(self, path: str) -> bytes | None:
         """A file of this desktop, relative to the work folder. None when there is none."""
+        raise ActionFailed(lacking("files"))
 
-    def run_shell(self, command: str, seconds: float) -> ShellResult: ...
-
-    def claim(self, stop: Callable[[str], None]) -> AbstractContextManager[None]:
+    def claim(self, stop: Callable[[str], None]) -> AbstractContextManager[object]:
         """Hold the desktop for one run, or raise `UsageError` when another run has it.
 
         Meanwhile `stop` is called with the cause if a person asks for that at the desktop. On leaving, all keys
         and buttons are released.
         """
+        return nullcontext()
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        return
+
+
+class _Completed:
+    """A desktop that is no subclass of `Desktop`. Its plugin's other parts may still test its class."""
+
+    def __init__(self, part: object) -> None:
+        object.__setattr__(self, "part", part)
+
+    def __getattribute__(self, name: str) -> Any:
+        part, default = object.__getattribute__(self, "part"), vars(Desktop).get(name)
+        if hasattr(part, name) or default is None:
+            return getattr(part, name)
+        return default.__get__(self) if hasattr(default, "__get__") else default
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(object.__getattribute__(self, "part"), name, value)
+
+
+def completed(part: object) -> Desktop:
+    """What a desktop's factory made, with every member of `Desktop`."""
+    return cast(Desktop, part if Desktop in type(part).__mro__ else _Completed(part))
 
 
 @runtime_checkable

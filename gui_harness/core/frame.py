@@ -48,6 +48,10 @@ class Frame:
         x0, y0, x1, y1 = box.clip(self.box).shift(-self.origin.x, -self.origin.y)
         return self.pixels[y0:y1, x0:x1]
 
+    def part(self, region: Box | None) -> Frame:
+        """What a region covers, as a frame of its own. All of it for None."""
+        return self if region is None else Frame(self.crop(region), region.clip(self.box)[:2])
+
     def view(self, box: Box | None = None, scale: float = 1.0) -> View:
         """A copy of a part, resized by `scale`, that may be drawn on."""
         import cv2

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import warnings
-from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NoReturn
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from gui_harness.core.desktop import DesktopOptions, Program
-from gui_harness.core.element import Window
+from gui_harness.core.desktop import Desktop, DesktopOptions
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame, Pixels
 from gui_harness.core.geometry import Box
-from gui_harness.desktops.machine import Machine
+from gui_harness.desktops.machine import read_file
 
 # Two 8K screens fit.
 MAX_PIXELS = 80_000_000
@@ -60,37 +57,23 @@ def _as_rgb(image: Image.Image) -> Image.Image:
     return image.convert("RGB")
 
 
-class ImageDesktop:
+class ImageDesktop(Desktop):
     live = False
 
     def __init__(self, options: DesktopOptions) -> None:
         if not options.argument:
             raise UsageError("Name the image, as in --image shot.png.")
-        self.environment: Mapping[str, str] = {}
         self._name = options.argument
         self._frame = Frame(read_image(Path(options.argument).expanduser()))
-        self.read_file = Machine(options.work_dir, {}, options.control).read_file
+        self._work_dir = options.work_dir
 
     def capture(self, region: Box | None = None) -> Frame:
-        if region is None:
-            return self._frame
-        box = region.clip(self._frame.box)
-        return Frame(self._frame.crop(box), (box.x0, box.y0))
+        return self._frame.part(region)
 
-    def windows(self) -> Sequence[Window]:
-        return ()
-
-    def applications(self) -> Sequence[Program]:
-        return ()
+    def read_file(self, path: str) -> bytes | None:
+        return read_file(path, self._work_dir, Path.home())
 
     def _refuse(self, *_arguments: object, **_named: object) -> NoReturn:
         raise ActionFailed(f"{self._name} is a picture, which takes no input. To act, use --sandbox or a real desktop.")
 
-    hover = click = drag = scroll = type_text = press = read_clipboard = write_clipboard = _refuse
-    find_program = launch = place_window = command_window = run_shell = _refuse
-
-    def claim(self, stop: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
-        return contextlib.nullcontext()
-
-    def close(self) -> None:
-        pass
+    hover = click = drag = scroll = type_text = press = _refuse

@@ -14,9 +14,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Protocol
 
-from gui_harness.core.control import Control
-from gui_harness.core.desktop import Launched, Program, ShellResult
+from gui_harness.core.desktop import Desktop, DesktopOptions, Launched, Program, ShellResult
 from gui_harness.core.errors import ActionFailed
+from gui_harness.desktops import programs
+from gui_harness.desktops.native import applications
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_OUTPUT_BYTES = 64 * 2**10
@@ -101,20 +102,43 @@ def _kill_group(process: Process) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-class Machine:
-    """Gives a desktop its `launch`, `read_file` and `run_shell`. `variables` is all that a program inherits."""
+def read_file(path: str, work_dir: Path, home: Path) -> bytes | None:
+    file = home / path[2:] if path.startswith("~/") else work_dir / path
+    try:
+        if not file.is_file():
+            return None
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise ActionFailed(f"{file} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
+        return file.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise ActionFailed(f"Could not read {file}: {error.strerror}.") from error
 
-    def __init__(
-        self, work_dir: Path, variables: Mapping[str, str], control: Control, spawn: Spawn = spawn_child
-    ) -> None:
-        self._work_dir = work_dir.absolute()
-        self.variables = {**variables, "PWD": str(self._work_dir)}
-        self._control = control
+
+class Machine(Desktop):
+    """The base of a desktop whose programs and files are this machine's. `variables` is all that a program inherits."""
+
+    def __init__(self, options: DesktopOptions, variables: Mapping[str, str], spawn: Spawn = spawn_child) -> None:
+        self._work_dir = options.work_dir.absolute()
+        self._variables = {**variables, "PWD": str(self._work_dir)}
+        self._control = options.control
         self._spawn = spawn
+
+    def _installed(self) -> list[programs.Application]:
+        if sys.platform == "linux":
+            return programs.desktop_entries(self._variables)
+        return programs.named_commands(applications.commands())
+
+    def find_program(self, name: str) -> Program:
+        return programs.find_program(name, self._installed(), self._variables.get("PATH"))
+
+    def applications(self) -> Sequence[Program]:
+        return [application.program for application in self._installed()]
 
     def _start(self, command: Sequence[str], output: int) -> Process:
         try:
-            return self._spawn(command, self.variables, self._work_dir, output)
+            return self._spawn(command, self._variables, self._work_dir, output)
         except (OSError, ValueError) as error:
             raise ActionFailed(f"Could not start {command[0]} in {self._work_dir}: {error}") from error
 
@@ -126,20 +150,7 @@ class Machine:
         return Started(program.name, process, log)
 
     def read_file(self, path: str) -> bytes | None:
-        if path.startswith("~/"):
-            file = Path(self.variables.get("HOME") or Path.home(), path[2:])
-        else:
-            file = self._work_dir / path
-        try:
-            if not file.is_file():
-                return None
-            if file.stat().st_size > MAX_FILE_BYTES:
-                raise ActionFailed(f"{file} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
-            return file.read_bytes()
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise ActionFailed(f"Could not read {file}: {error.strerror}.") from error
+        return read_file(path, self._work_dir, Path(self._variables.get("HOME") or Path.home()))
 
     def run_shell(self, command: str, seconds: float) -> ShellResult:
         shell = ["powershell", "-NoProfile", "-Command"] if sys.platform == "win32" else ["/bin/sh", "-c"]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, ParamSpec
 
 from gui_harness.core.control import Control
-from gui_harness.core.desktop import Button
+from gui_harness.core.desktop import Button, Desktop
 from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.frame import Frame
@@ -19,7 +19,7 @@ from gui_harness.core.keys import Chord
 from gui_harness.desktops.native import clipboard, darwin_windows, keys, linux_windows, mouse, win32_windows, x11_keys
 from gui_harness.desktops.programs import is_terminal
 from gui_harness.desktops.shortcuts import on_macos
-from gui_harness.desktops.space import Space
+from gui_harness.desktops.space import Space, waypoints
 from gui_harness.desktops.trees.outline import Outline
 from gui_harness.desktops.trees.snapshot import Sight, Snapshots
 from gui_harness.desktops.x11.keysyms import keysym_of
@@ -31,13 +31,10 @@ _CHARACTERS_AT_ONCE = 500
 _JOINING_SECONDS, _JOINING_PIXELS = 0.51, 6
 
 
-class RelayedDesktop(ABC):
+class RelayedDesktop(Desktop):
     """`system` is the `sys.platform` of the screen's machine."""
 
-    live = True
-
     def __init__(self, system: str, control: Control) -> None:
-        self.environment: Mapping[str, str] = {}
         self._system = system
         self._control = control
         self._manager: Any = {"win32": win32_windows, "darwin": darwin_windows}.get(system, linux_windows)
@@ -68,11 +65,7 @@ class RelayedDesktop(ABC):
         self._send(function, arguments)
 
     def capture(self, region: Box | None = None) -> Frame:
-        frame, _ = self._latest = self._grab()
-        if region is None:
-            return frame
-        box = region.clip(frame.box)
-        return Frame(frame.crop(box), (box.x0, box.y0))
+        return self._seen(anew=True)[0].part(region)
 
     def pointer_in_frame(self, point: Point) -> Point:
         return self._seen()[1].box_to_frame(Box.of_size(*point, 1, 1)).center
@@ -99,10 +92,13 @@ class RelayedDesktop(ABC):
     def hover(self, point: Point) -> None:
         self._do(mouse.hover, *self._aim(point))
 
+    def _held(self, modifiers: Sequence[str]) -> list[str]:
+        swapped = self._system == "darwin" and "super" not in modifiers
+        return ["super" if swapped and name == "ctrl" else name for name in modifiers]
+
     def click(self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[str] = ()) -> None:
-        held = on_macos(Chord("", tuple(modifiers))).modifiers if self._system == "darwin" else modifiers
         self._keep_apart(point)
-        self._do(mouse.click, *self._aim(point), button, count, list(held))
+        self._do(mouse.click, *self._aim(point), button, count, self._held(modifiers))
         self._clicked = point, time.monotonic()
 
     def _keep_apart(self, point: Point) -> None:
@@ -110,9 +106,11 @@ class RelayedDesktop(ABC):
         if math.dist(point, place) <= 2 * _JOINING_PIXELS:
             self._control.sleep(moment + _JOINING_SECONDS - time.monotonic())
 
-    def drag(self, start: Point, end: Point) -> None:
-        self._keep_apart(start)
-        self._do(mouse.drag, *self._aim(start), *self._aim(end))
+    def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
+        points = [self._aim(point) for point in waypoints(path)]
+        self._pointed = tuple(points)
+        self._keep_apart(path[0])
+        self._do(mouse.drag, points, button, self._held(modifiers))
 
     def scroll(self, point: Point, right: int, down: int) -> None:
         self._do(mouse.scroll, *self._aim(point), right, down)

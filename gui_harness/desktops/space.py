@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from gui_harness.core.errors import ActionFailed
@@ -28,6 +30,15 @@ class Space(NamedTuple):
 
     def box_to_input(self, box: Box) -> Box:
         return _mapped(box, self.frame, self.inputs)
+
+
+def waypoints(path: Sequence[Point]) -> list[Point]:
+    """The points of a drag, with more between them: programs follow only a pointer that moves a little at a time."""
+    if len(path) < 2:
+        raise ActionFailed("A drag needs two points or more.")
+    steps = max(2, 12 // (len(path) - 1))
+    legs = ((*a, *b, step / steps) for a, b in pairwise(path) for step in range(1, steps + 1))
+    return [path[0], *(Point(round(x + (to_x - x) * at), round(y + (to_y - y) * at)) for x, y, to_x, to_y, at in legs)]
 
 
 def _mapped(box: Box, source: Box, target: Box) -> Box:

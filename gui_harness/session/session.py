@@ -12,7 +12,7 @@ from typing import Any
 
 from gui_harness.core import paths
 from gui_harness.core.control import Control
-from gui_harness.core.desktop import Desktop, DesktopOptions
+from gui_harness.core.desktop import Desktop, DesktopOptions, completed
 from gui_harness.core.errors import PluginUnavailable, UsageError
 from gui_harness.core.events import Event, Listener, Notice
 from gui_harness.core.memory import Memory
@@ -90,7 +90,7 @@ class Session:
         work_dir = self.settings.work_dir.expanduser().absolute() if self.settings.work_dir else Path.cwd()
         if self.settings.work_dir or name == "sandbox":
             require_writable(work_dir, "the work folder", "--work-dir")
-        desktop: Desktop = offer.build(DesktopOptions(argument, work_dir, own, hidden, self.control))
+        desktop = completed(offer.build(DesktopOptions(argument, work_dir, own, hidden, self.control)))
         self._closing.callback(desktop.close)
         return desktop
 
@@ -111,8 +111,7 @@ class Session:
     def screen(self) -> Screen:
         desktop = self.desktop
         perceiver = Perceiver(desktop, self.sources, notify=self.notify, required=self.settings.plugins.keys())
-        shared_with_us = self.settings.desktop.partition(":")[0] in ("local", "x11")
-        terminal = own_terminal(desktop.windows()) if shared_with_us else None
+        terminal = own_terminal(desktop.windows()) if desktop.shows_own_terminal else None
         return Screen(desktop, perceiver, self.secrets, self.control, terminal)
 
     @cached_property

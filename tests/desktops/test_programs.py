@@ -6,8 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gui_harness.core.control import Control
-from gui_harness.core.desktop import Program
+from gui_harness.core.desktop import DesktopOptions, Program
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.desktops.environment import is_credential
 from gui_harness.desktops.lock import exclusive
@@ -37,7 +36,7 @@ def find(tmp_path):
 
 @pytest.fixture
 def machine(tmp_path):
-    return Machine(tmp_path, {"PATH": os.defpath}, Control())
+    return Machine(DesktopOptions("", tmp_path), {"PATH": os.defpath})
 
 
 @pytest.mark.parametrize("name", ["quick notes", "Notizen", "org.example.notes", "text editor", "notes"])

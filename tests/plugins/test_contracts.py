@@ -120,7 +120,7 @@ def test_each_breach_is_noticed(shot, tmp_path, monkeypatch):
         (lambda: testing.check_action("mute", "text"), "says what happened"),
         (lambda: testing.check_action("mute", "text", refuses=["bad"]), "must raise ActionFailed"),
         (lambda: testing.check_action("click", "text"), "never reached"),
-        (lambda: testing.check_desktop("bare"), "lacks environment, live, capture"),
+        (lambda: testing.check_desktop("bare"), "lacks capture, hover, click"),
     ]:
         with pytest.raises(AssertionError, match=rule):
             check()

@@ -81,6 +81,14 @@ class InputContract:
         desktop.drag(probe.find("card").center, probe.find("bin").center)
         probe.expect("drop bin")
 
+    def test_a_drag_follows_its_path_with_a_key_held(self, desktop, probe):
+        pad, far = probe.find("pad"), probe.find("bin")
+        desktop.drag_along([pad.center, far.center, Point(pad.x0 + 5, pad.y0 + 5)], modifiers=["shift"])
+        for event in ("shift+mousedown pad", "shift+mouseover bin", "shift+mouseup pad"):
+            probe.expect(event)
+        desktop.click(far.center)
+        probe.expect("click bin")
+
     @pytest.mark.parametrize(("right", "down"), [(0, 1), (0, -1), (1, 0), (-1, 0)])
     def test_the_wheel(self, desktop, probe, right, down):
         desktop.scroll(probe.find("pad").center, right, down)

@@ -25,7 +25,7 @@ async function report() {
 }
 const on = (type, handler) => addEventListener(type, e => { handler(e); report(); }, {passive: false});
 const held = e => ["ctrl", "alt", "shift"].filter(name => e[name + "Key"]).map(name => name + "+").join("");
-for (const type of ["click", "dblclick", "contextmenu", "mouseover", "drop"]) on(type, e => {
+for (const type of ["click", "dblclick", "contextmenu", "mouseover", "mousedown", "mouseup", "drop"]) on(type, e => {
   if (type == "contextmenu" || type == "drop") e.preventDefault();
   state.events.push(`${held(e)}${type} ${e.target.id}`);
 });

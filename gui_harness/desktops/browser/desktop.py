@@ -8,12 +8,12 @@ import contextlib
 import hashlib
 import json
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
 from playwright.async_api import FileChooser, Page
 
-from gui_harness.core.desktop import Button, DesktopOptions, Launched, Program, ShellResult
+from gui_harness.core.desktop import Button, DesktopOptions, Launched, Program
 from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame, Pixels
@@ -34,6 +34,7 @@ from gui_harness.desktops.browser.tab import Tab
 from gui_harness.desktops.environment import inheritable_environment
 from gui_harness.desktops.lock import exclusive
 from gui_harness.desktops.machine import Machine
+from gui_harness.desktops.space import waypoints
 
 T = TypeVar("T")
 
@@ -47,16 +48,12 @@ class _Navigated:
         return None
 
 
-class BrowserDesktop:
-    live = True
-
+class BrowserDesktop(Machine):
     def __init__(self, options: DesktopOptions) -> None:
         settings = read_settings(options.settings)
         variables = inheritable_environment(options.hidden_variables)
         self._url = debugger_url(options.argument) if options.argument else None
-        self._work_dir = options.work_dir.absolute()
-        self._control = options.control
-        self._machine = Machine(self._work_dir, variables, options.control)
+        super().__init__(options, variables)
         self._size = settings.size
         self._shown: DialogWindow | None = None
         self._in_use = threading.Lock()
@@ -90,10 +87,6 @@ class BrowserDesktop:
             with contextlib.suppress(TimeoutError):
                 if (await asyncio.wait_for(tab.measure(), 2))["shown"]:
                     connection.raise_tab(tab)
-
-    @property
-    def environment(self) -> Mapping[str, str]:
-        return {}
 
     def _read(self, reading: Callable[[Tab], Awaitable[T]]) -> T | None:
         """Read whichever tab is in front. None while a dialog is open."""
@@ -220,9 +213,9 @@ class BrowserDesktop:
         elif button == "left":
             dialog.click(point, count)
 
-    def drag(self, start: Point, end: Point) -> None:
-        self._require_inside(start, end)
-        self._act(lambda tab: pointer.drag(tab, start, end))
+    def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
+        self._require_inside(*path)
+        self._act(lambda tab: pointer.drag(tab, waypoints(path), button, modifiers))
 
     def scroll(self, point: Point, right: int, down: int) -> None:
         self._require_inside(point)
@@ -310,12 +303,6 @@ class BrowserDesktop:
         if dialog and command != "close" and dialog.question.tab is not tab:
             raise ActionFailed(f'The dialog "{dialog.question.title}" is open. Answer it first.')
         self._connection.run(lambda: (self._navigator.close if command == "close" else self._navigator.focus)(tab))
-
-    def read_file(self, path: str) -> bytes | None:
-        return self._machine.read_file(path)
-
-    def run_shell(self, command: str, seconds: float) -> ShellResult:
-        return self._machine.run_shell(command, seconds)
 
     @contextlib.contextmanager
     def claim(self, stop: Callable[[str], None]) -> Iterator[None]:

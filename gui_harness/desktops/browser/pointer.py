@@ -12,7 +12,6 @@ from gui_harness.desktops.browser.tab import Tab
 
 # As far as Chromium scrolls for one notch on X11.
 _NOTCH = 120
-_DRAG_STEPS = 10
 
 
 async def click(tab: Tab, point: Point, button: Button, count: int, modifiers: Sequence[str]) -> None:
@@ -24,17 +23,18 @@ async def click(tab: Tab, point: Point, button: Button, count: int, modifiers: S
     await asyncio.shield(whole_click())
 
 
-async def drag(tab: Tab, start: Point, end: Point) -> None:
+async def drag(tab: Tab, points: Sequence[Point], button: Button, modifiers: Sequence[str]) -> None:
     async def whole_drag() -> None:
         mouse = tab.page.mouse
-        await mouse.move(*start)
-        await mouse.down()
-        try:
-            await mouse.move(*end, steps=_DRAG_STEPS)
-            # A drop target learns of the drag only on a move that begins inside it.
-            await mouse.move(*end)
-        finally:
-            await mouse.up()
+        async with holding(tab, modifiers):
+            await mouse.move(*points[0])
+            await mouse.down(button=button)
+            try:
+                # A drop target learns of the drag only on a move that begins inside it.
+                for point in (*points[1:], points[-1]):
+                    await mouse.move(*point)
+            finally:
+                await mouse.up(button=button)
 
     await asyncio.shield(whole_drag())
 

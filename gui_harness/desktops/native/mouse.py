@@ -6,10 +6,9 @@ import contextlib
 import ctypes
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-_DRAG_STEPS = 12
 _WHEEL_NOTCH, _SIDEWAYS_WHEEL = 120, 0x1000
 _LINES_IN_A_NOTCH = 3
 
@@ -53,7 +52,7 @@ def _click_on_macos(x: int, y: int, button: str, count: int, modifiers: list[str
     import Quartz
 
     masks = {"ctrl": "Control", "alt": "Alternate", "shift": "Shift", "super": "Command"}
-    flags = sum(getattr(Quartz, f"kCGEventFlagMask{masks[name]}") for name in modifiers)
+    flags = sum(getattr(Quartz, f"kCGEventFlagMask{masks[name]}") for name in modifiers if name in masks)
     side, number = {"left": ("Left", 0), "right": ("Right", 1), "middle": ("Other", 2)}[button]
     hover(x, y)
     for state in range(1, count + 1):
@@ -65,18 +64,17 @@ def _click_on_macos(x: int, y: int, button: str, count: int, modifiers: list[str
             time.sleep(0.01)
 
 
-def drag(x0: int, y0: int, x1: int, y1: int) -> None:
+def drag(points: Sequence[Sequence[int]], button: str, modifiers: list[str]) -> None:
     """Toolkits begin a drag only after some motion, and drop only once the target has answered a later one."""
-    pyautogui = gui()
-    pyautogui.moveTo(x0, y0)
-    pyautogui.mouseDown(x0, y0, button="left")
-    try:
-        for step in (*range(1, _DRAG_STEPS + 1), _DRAG_STEPS):
-            x, y = x0 + (x1 - x0) * step // _DRAG_STEPS, y0 + (y1 - y0) * step // _DRAG_STEPS
-            pyautogui.dragTo(x, y, button="left", mouseDownUp=False)
-            time.sleep(0.1 if step == _DRAG_STEPS else 0.02)
-    finally:
-        pyautogui.mouseUp(x1, y1, button="left")
+    with holding(modifiers):
+        gui().moveTo(*points[0])
+        gui().mouseDown(*points[0], button=button)
+        try:
+            for index, point in enumerate([*points[1:], points[-1]], 2):
+                gui().dragTo(*point, button=button, mouseDownUp=False)
+                time.sleep(0.1 if index >= len(points) else 0.02)
+        finally:
+            gui().mouseUp(*points[-1], button=button)
 
 
 def scroll(x: int, y: int, right: int, down: int) -> None:

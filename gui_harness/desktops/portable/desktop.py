@@ -7,39 +7,44 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from gui_harness.core.desktop import DesktopOptions, Launched, Program, ShellResult
+from gui_harness.core.desktop import DesktopOptions
 from gui_harness.core.element import Window
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame
+from gui_harness.core.geometry import Point
 from gui_harness.core.keys import Chord
-from gui_harness.desktops import programs
 from gui_harness.desktops.environment import inheritable_environment
 from gui_harness.desktops.lock import exclusive
 from gui_harness.desktops.machine import Machine
-from gui_harness.desktops.native import applications, clipboard
-from gui_harness.desktops.portable import camera, keyboard, permissions
+from gui_harness.desktops.native import clipboard
+from gui_harness.desktops.portable import camera, keyboard, listening, permissions
 from gui_harness.desktops.portable.helper import Helper, Hung
 from gui_harness.desktops.portable.trees import Trees
-from gui_harness.desktops.portable.watch import Watch
 from gui_harness.desktops.relayed import RelayedDesktop, windows_from
 from gui_harness.desktops.requirements import login_problem
 from gui_harness.desktops.space import Space
-from gui_harness.desktops.stopping import HOTKEY
+from gui_harness.desktops.stopping import StopWatch
 from gui_harness.desktops.trees.outline import Outline
 
 _READ_SECONDS = 30.0
 _INPUT_SECONDS = 180.0
 
 
-class PortableDesktop(RelayedDesktop):
+class PortableDesktop(RelayedDesktop, Machine):
+    shows_own_terminal = True
+
     def __init__(self, options: DesktopOptions) -> None:
         _require_ready(options)
-        super().__init__(sys.platform, options.control)
+        RelayedDesktop.__init__(self, sys.platform, options.control)
         variables = inheritable_environment(options.hidden_variables)
-        self._machine = Machine(options.work_dir, variables, options.control)
-        self._helpers = self._hands, eyes, ears = Helper(variables), Helper(variables), Helper(variables)
+        Machine.__init__(self, options, variables)
+        self._helpers = self._hands, eyes, self._ears = Helper(variables), Helper(variables), Helper(variables)
         self._trees = Trees(eyes, options.control)
-        self._watch = Watch(ears, lambda: self._pointed)
+        self._watch = StopWatch(self._listen, lambda: self._pointed)
+
+    def _listen(self, seconds: float) -> tuple[int, Point]:
+        pressed, x, y = self._ears.call(listening.listen, (seconds,), _READ_SECONDS)
+        return pressed, Point(x, y)
 
     def _grab(self) -> tuple[Frame, Space]:
         return camera.grab()
@@ -69,37 +74,16 @@ class PortableDesktop(RelayedDesktop):
             self._do(keyboard.type_text, line)
 
     def _press(self, chord: Chord) -> None:
-        if chord.key == HOTKEY.key and set(chord.modifiers) >= set(HOTKEY.modifiers):
-            self._watch.excuse_hotkey()
+        self._watch.excuse(chord)
         self._do(keyboard.press, chord.key, list(chord.modifiers))
 
     def read_clipboard(self) -> str:
         return str(self._ask(clipboard.read))
 
-    def _installed(self) -> list[programs.Application]:
-        if self._system == "linux":
-            return programs.desktop_entries(self._machine.variables)
-        return programs.named_commands(applications.commands())
-
-    def find_program(self, name: str) -> Program:
-        return programs.find_program(name, self._installed(), self._machine.variables.get("PATH"))
-
-    def applications(self) -> Sequence[Program]:
-        return [application.program for application in self._installed()]
-
-    def launch(self, program: Program, arguments: Sequence[str] = ()) -> Launched:
-        return self._machine.launch(program, arguments)
-
-    def read_file(self, path: str) -> bytes | None:
-        return self._machine.read_file(path)
-
-    def run_shell(self, command: str, seconds: float) -> ShellResult:
-        return self._machine.run_shell(command, seconds)
-
     @contextlib.contextmanager
     def claim(self, stop: Callable[[str], None]) -> Iterator[None]:
         """Each input releases its own keys in the helper, whatever becomes of us."""
-        display = self._machine.variables.get("DISPLAY") if self._system == "linux" else None
+        display = self._variables.get("DISPLAY") if self._system == "linux" else None
         screen = f"the display {display}" if display else "this screen"
         with exclusive(screen), self._watch.watching(camera.monitors(), stop):
             yield

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from gui_harness.core.desktop import DesktopOptions, Launched, Program
 from gui_harness.core.errors import PluginUnavailable, UsageError
-from gui_harness.desktops.machine import Machine
 from gui_harness.desktops.requirements import sandbox_problem
 from gui_harness.desktops.sandbox import profile
 from gui_harness.desktops.sandbox.keeper import Keeper
@@ -25,8 +24,7 @@ class SandboxDesktop(X11Desktop):
             profile.write_home(keeper.folder, options.work_dir.absolute())
             variables = profile.variables_for(keeper.folder, self._settings, options.hidden_variables)
             address = start_services(keeper, variables, self._settings)
-            machine = Machine(options.work_dir, variables, options.control, keeper.spawn)
-            super().__init__(address, machine, options.control, private=True)
+            super().__init__(options, address, variables, keeper.spawn)
         except BaseException:
             keeper.close()
             raise

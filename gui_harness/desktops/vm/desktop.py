@@ -193,9 +193,6 @@ class VmDesktop(RelayedDesktop):
         vars(self).pop("_installed", None)
         return exclusive(self._server.name)
 
-    def close(self) -> None:
-        pass
-
 
 def _only(results: list[Any]) -> Any:
     if isinstance(results[0], ActionFailed):

@@ -7,12 +7,10 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import NoReturn
 
 from gui_harness.core.control import Control
-from gui_harness.core.desktop import Program
+from gui_harness.core.desktop import Desktop
 from gui_harness.core.element import Window
-from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame
 from gui_harness.desktops.relayed import RelayedDesktop
 from gui_harness.desktops.space import Space
@@ -85,19 +83,7 @@ class FedDesktop(RelayedDesktop):
     def _read_trees(self, windows: Sequence[Window]) -> Sequence[Outline]:
         return self._tops
 
-    def applications(self) -> Sequence[Program]:
-        return ()
-
-    def find_program(self, name: str) -> NoReturn:
-        raise UsageError(f"OSWorld's runner cannot open \"{name}\" by name. Use the desktop's own launcher.")
-
-    def _refuse(self, *_arguments: object, **_named: object) -> NoReturn:
-        raise ActionFailed("OSWorld's runner offers the screen, the pointer and the keyboard only. Use those.")
-
-    read_clipboard = launch = place_window = command_window = read_file = run_shell = _refuse
-
-    def claim(self, stop: Callable[[str], None]) -> contextlib.AbstractContextManager[None]:
-        return contextlib.nullcontext()
+    place_window, command_window = Desktop.place_window, Desktop.command_window
 
     def close(self) -> None:
         self._closed = True

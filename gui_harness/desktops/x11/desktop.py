@@ -6,20 +6,17 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, TypeVar
 
-from gui_harness.core.control import Control
-from gui_harness.core.desktop import Button, Launched, Program, ShellResult
+from gui_harness.core.desktop import Button, DesktopOptions, Launched, Program
 from gui_harness.core.element import Window
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.keys import Chord
-from gui_harness.desktops import programs
 from gui_harness.desktops.lock import exclusive
-from gui_harness.desktops.machine import Machine
+from gui_harness.desktops.machine import Machine, Spawn, spawn_child
 from gui_harness.desktops.requirements import wayland_message
-from gui_harness.desktops.stopping import HOTKEY
 from gui_harness.desktops.x11 import manager
 from gui_harness.desktops.x11.capture import Camera
 from gui_harness.desktops.x11.clipboard import ClipboardOwner, read_clipboard
@@ -33,29 +30,22 @@ from gui_harness.desktops.x11.windows import WindowList
 
 _RESTORE_SECONDS = 2
 _LOADING_SECONDS = 8
+_Part = TypeVar("_Part", Connection, Camera, ClipboardOwner, Rescuer)
 
 
-class _Closable(Protocol):
-    def close(self) -> None: ...
+class X11Desktop(Machine):
+    """A display that does not show our terminal is a private one. It ends with us, and so needs no rescue."""
 
-
-_Part = TypeVar("_Part", bound=_Closable)
-
-
-class X11Desktop:
-    """A `private` display ends with us, and so needs no rescue."""
-
-    live = True
-
-    def __init__(self, address: Address, machine: Machine, control: Control, *, private: bool = False) -> None:
-        self._address = address
-        self._machine = machine
-        self._control = control
+    def __init__(
+        self, options: DesktopOptions, address: Address, variables: Mapping[str, str], spawn: Spawn = spawn_child
+    ) -> None:
+        super().__init__(options, variables, spawn)
+        self._address, control = address, options.control
         self._before_launch: set[int] | None = None
         with contextlib.ExitStack() as self._cleanup:
             self._x = self._connect()
             self._require_extensions()
-            note = None if private else self._own(Rescuer(address)).note
+            note = self._own(Rescuer(address)).note if self.shows_own_terminal else None
             self._keyboard = Keyboard(self._x, control, note or (lambda *_: None))
             self._pointer = Pointer(self._x, control)
             # Looking has a connection of its own, so that it never waits for a long drag or text.
@@ -67,8 +57,7 @@ class X11Desktop:
             self._cleanup = self._cleanup.pop_all()
 
     def _own(self, part: _Part) -> _Part:
-        self._cleanup.callback(part.close)
-        return part
+        return self._cleanup.enter_context(contextlib.closing(part))
 
     def _connect(self) -> Connection:
         return self._own(Connection(self._address))
@@ -83,7 +72,7 @@ class X11Desktop:
     @property
     def environment(self) -> Mapping[str, str]:
         names = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "XDG_RUNTIME_DIR")
-        return {name: value for name, value in self._machine.variables.items() if name in names}
+        return {name: value for name, value in self._variables.items() if name in names}
 
     def capture(self, region: Box | None = None) -> Frame:
         return self._camera.capture(region)
@@ -99,9 +88,10 @@ class X11Desktop:
         with self._x, self._keyboard.holding(modifiers):
             self._pointer.click(point, button, count)
 
-    def drag(self, start: Point, end: Point) -> None:
+    def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
         self._await_loading()
-        self._pointer.drag(start, end)
+        with self._x, self._keyboard.holding(modifiers):
+            self._pointer.drag(path, button)
 
     def scroll(self, point: Point, right: int, down: int) -> None:
         self._pointer.scroll(point, right, down)
@@ -112,8 +102,7 @@ class X11Desktop:
 
     def press(self, chord: Chord) -> None:
         self._await_loading()
-        if chord.key == HOTKEY.key and set(chord.modifiers) >= set(HOTKEY.modifiers):
-            self._watch.excuse_hotkey()
+        self._watch.excuse(chord)
         self._keyboard.press(chord)
 
     @cached_property
@@ -128,16 +117,9 @@ class X11Desktop:
             display.sync()  # Reports a display that has closed.
             self._clipboard.offer(text)
 
-    def find_program(self, name: str) -> Program:
-        variables = self._machine.variables
-        return programs.find_program(name, programs.desktop_entries(variables), variables.get("PATH"))
-
-    def applications(self) -> Sequence[Program]:
-        return [application.program for application in programs.desktop_entries(self._machine.variables)]
-
     def launch(self, program: Program, arguments: Sequence[str] = ()) -> Launched:
         self._before_launch = {window.id for window in self.windows()}
-        return self._machine.launch(program, arguments)
+        return super().launch(program, arguments)
 
     def _await_loading(self) -> None:
         """LibreOffice, for one, shows a finished window and drops all input for as long as it goes on loading."""
@@ -164,12 +146,6 @@ class X11Desktop:
 
     def command_window(self, window: int, command: Literal["focus", "maximize", "minimize", "close"]) -> None:
         manager.command(self._x, self._window(window), command)
-
-    def read_file(self, path: str) -> bytes | None:
-        return self._machine.read_file(path)
-
-    def run_shell(self, command: str, seconds: float) -> ShellResult:
-        return self._machine.run_shell(command, seconds)
 
     @contextlib.contextmanager
     def claim(self, stop: Callable[[str], None]) -> Iterator[None]:

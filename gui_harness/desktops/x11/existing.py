@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from gui_harness.core.desktop import DesktopOptions
 from gui_harness.core.errors import UsageError
 from gui_harness.desktops.environment import inheritable_environment
-from gui_harness.desktops.machine import Machine
 from gui_harness.desktops.requirements import login_problem
 from gui_harness.desktops.x11.connection import answer, bytes_of, users_address
 from gui_harness.desktops.x11.desktop import X11Desktop
@@ -16,6 +15,8 @@ _OF_THE_LOGIN = frozenset({"DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "WA
 
 
 class ExistingDisplay(X11Desktop):
+    shows_own_terminal = True
+
     def __init__(self, options: DesktopOptions) -> None:
         if unknown := options.settings.keys() - {"authority"}:
             raise UsageError(f'An X display has no setting "{min(unknown)}". It has: authority.')
@@ -27,7 +28,7 @@ class ExistingDisplay(X11Desktop):
         login = address._replace(name=os.environ.get("DISPLAY", address.name))
         hidden = options.hidden_variables | (set() if login.server == address.server else _OF_THE_LOGIN)
         variables = inheritable_environment(hidden) | {"DISPLAY": address.name, "XAUTHORITY": address.authority}
-        super().__init__(address, Machine(options.work_dir, variables, options.control), options.control)
+        super().__init__(options, address, variables)
 
     @property
     def environment(self) -> Mapping[str, str]:

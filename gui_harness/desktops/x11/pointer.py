@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 
 from Xlib import X
 
@@ -9,11 +10,11 @@ from gui_harness.core.control import Control
 from gui_harness.core.desktop import Button
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Point
+from gui_harness.desktops.space import waypoints
 from gui_harness.desktops.x11.connection import Connection
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
-_DRAG_STEPS = 12
 # Programs join presses that are this near into a double click. Chromium never joins two with the same timestamp.
 _JOINING_SECONDS, _JOINING_PIXELS = 0.51, 6
 _BETWEEN_CLICKS_SECONDS = 0.01
@@ -68,21 +69,22 @@ class Pointer:
             self._tap(_WHEEL_DOWN if down > 0 else _WHEEL_UP, abs(down))
             self._tap(_WHEEL_RIGHT if right > 0 else _WHEEL_LEFT, abs(right))
 
-    def drag(self, start: Point, end: Point) -> None:
+    def drag(self, path: Sequence[Point], button: Button) -> None:
         """Toolkits begin a drag only after some motion, and drop only once the target has answered a later one."""
         with self._x as display:
-            self._require_on_screen(end)
+            for point in path:
+                self._require_on_screen(point)
+            start, *moves = waypoints(path)
             self._keep_apart(start)
             self.move(start)
-            display.xtest_fake_input(X.ButtonPress, 1)
+            display.xtest_fake_input(X.ButtonPress, _BUTTONS[button])
             try:
-                for step in range(1, _DRAG_STEPS + 1):
-                    share = step / _DRAG_STEPS
-                    self.move(Point(*(round(a + (b - a) * share) for a, b in zip(start, end, strict=True))))
+                for point in moves:
+                    self.move(point)
                     self._control.sleep(0.015)
                 self._control.sleep(0.1)
-                self.move(end)
+                self.move(path[-1])
                 self._control.sleep(0.05)
             finally:
-                display.xtest_fake_input(X.ButtonRelease, 1)
+                display.xtest_fake_input(X.ButtonRelease, _BUTTONS[button])
                 display.sync()

@@ -70,9 +70,8 @@ def doctor(common: Common, as_json: Json = False) -> int:
 
 
 def _data_folder() -> "Finding":
-    from gui_harness.core.paths import data_dir
+    from gui_harness.core.paths import data_dir, require_writable
     from gui_harness.desktops.diagnosis import Finding
-    from gui_harness.session.session import require_writable
 
     try:
         require_writable(data_dir(), "the data folder", "GUI_AGENT_HOME")

@@ -6,6 +6,7 @@ import contextlib
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -46,7 +47,7 @@ def _open_sandbox(options: DesktopOptions) -> Desktop:
 
 def _try_desktop(name: str, factory: Callable[[DesktopOptions], Desktop]) -> Finding:
     try:
-        with contextlib.closing(factory(DesktopOptions("", Path()))) as desktop:
+        with contextlib.closing(factory(DesktopOptions("", Path(tempfile.gettempdir())))) as desktop:
             box = desktop.capture().box
             counts = f"{len(desktop.windows())} windows, {len(desktop.applications())} applications"
     except HarnessError as error:

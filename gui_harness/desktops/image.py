@@ -9,7 +9,7 @@ from typing import IO, NoReturn
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from gui_harness.core.desktop import Desktop, DesktopOptions
+from gui_harness.core.desktop import Capability, Desktop, DesktopOptions
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame, Pixels
 from gui_harness.core.geometry import Box
@@ -59,6 +59,7 @@ def _as_rgb(image: Image.Image) -> Image.Image:
 
 class ImageDesktop(Desktop):
     live = False
+    capabilities = frozenset[Capability]({"files"})
 
     def __init__(self, options: DesktopOptions) -> None:
         if not options.argument:
@@ -76,4 +77,5 @@ class ImageDesktop(Desktop):
     def _refuse(self, *_arguments: object, **_named: object) -> NoReturn:
         raise ActionFailed(f"{self._name} is a picture, which takes no input. To act, use --sandbox or a real desktop.")
 
-    hover = click = drag = scroll = type_text = press = _refuse
+    hover = click = drag = scroll = type_text = press = read_clipboard = write_clipboard = _refuse
+    drag_along = find_program = launch = place_window = command_window = run_shell = _refuse

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from typing import Any
 from gui_harness.core import paths
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, DesktopOptions, completed
-from gui_harness.core.errors import PluginUnavailable, UsageError
+from gui_harness.core.errors import PluginUnavailable
 from gui_harness.core.events import Event, Listener, Notice
 from gui_harness.core.memory import Memory
 from gui_harness.core.model import Asker, Model
@@ -88,8 +87,8 @@ class Session:
         offer = self.registry.named("desktop", name)
         own, hidden = self.settings.plugins.get(name, {}), frozenset(self.secrets.values)
         work_dir = self.settings.work_dir.expanduser().absolute() if self.settings.work_dir else Path.cwd()
-        if self.settings.work_dir or name == "sandbox":
-            require_writable(work_dir, "the work folder", "--work-dir")
+        if self.settings.work_dir:
+            paths.require_writable(work_dir, "the work folder", "--work-dir")
         desktop = completed(offer.build(DesktopOptions(argument, work_dir, own, hidden, self.control)))
         self._closing.callback(desktop.close)
         return desktop
@@ -170,15 +169,6 @@ class Session:
         return ModelClient(
             model, meter=self.meter, control=self.control, listener=self.emit, redact=self.secrets.redact
         )
-
-
-def require_writable(folder: Path, what: str, setting: str) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise UsageError(f'Cannot write in {what} "{folder}": {cause}. Choose another with {setting}.') from None
 
 
 @dataclass(frozen=True)

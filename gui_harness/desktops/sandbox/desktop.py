@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gui_harness.core.desktop import DesktopOptions, Launched, Program
 from gui_harness.core.errors import PluginUnavailable, UsageError
+from gui_harness.core.paths import require_writable
 from gui_harness.desktops.requirements import sandbox_problem
 from gui_harness.desktops.sandbox import profile
 from gui_harness.desktops.sandbox.keeper import Keeper
@@ -18,6 +19,7 @@ class SandboxDesktop(X11Desktop):
             raise UsageError('"sandbox" takes nothing after it. Give its size as in --set sandbox.size=1920x1080.')
         if problem := sandbox_problem():
             raise PluginUnavailable(problem)
+        require_writable(options.work_dir, "the work folder", "--work-dir")
         self._settings = read_settings(options.settings)
         self._keeper = keeper = Keeper(options.work_dir)
         try:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Listener
@@ -24,7 +24,7 @@ from gui_harness.flows.reading import Flow, read_flow
 from gui_harness.session.run import Run
 from gui_harness.session.session import Session
 from gui_harness.session.settings import load_settings, plugin_settings
-from gui_harness.verbs.programs import one_window
+from gui_harness.verbs.windows import one_window
 
 
 class Harness:
@@ -102,7 +102,7 @@ class Harness:
         max_cost: float | None = None,
         variables: Mapping[str, str] | None = None,
         expect: Sequence[str] = (),
-        planner: Literal["steps", "model"] | None = None,
+        planner: str | None = None,
         dry_run: bool = False,
         save_flow: str | os.PathLike[str] | None = None,
     ) -> Result:

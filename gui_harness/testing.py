@@ -97,7 +97,7 @@ def check_action(
     name: str, text: str, *, refuses: Sequence[str] = (), desktop: str = "sandbox", settings: _Settings = None
 ) -> str:
     """Really performs the action, and returns what it said. Each text of `refuses` must raise `ActionFailed`."""
-    from gui_harness.language.steps import PluginAction
+    from gui_harness.verbs.from_plugins import PluginAction
 
     with _session(desktop, name, settings) as session:
         action = _build(session, "action", name)

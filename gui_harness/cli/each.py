@@ -20,7 +20,7 @@ from gui_harness.flows.results import Results, journal_path, results_path
 from gui_harness.flows.rows import Row, Table, read_rows
 from gui_harness.harness import Harness
 from gui_harness.language.parser import needed_variables
-from gui_harness.language.steps import Read, Step
+from gui_harness.language.steps import Step
 
 _MOST_LISTED = 10
 
@@ -51,7 +51,7 @@ class Each:
             path = results_path(self.rows, self.results, [flow_file])
             job = job_of(flow.steps, self.variables)
             with open_journal(journal_path(path), table, job, accept_changes=self.resume) as journal:
-                captures = [step.action.name for step in steps if isinstance(step.action, Read)]
+                captures = [name for step in steps for name in step.action.sets]
                 results = Results(path, journal, captures, gui.session.secrets.redact)
                 rows = journal.waiting(self.retry)
                 with_constants = partial(_with_constants, replay, self.variables)

@@ -26,7 +26,7 @@ from gui_harness.flows.results import Results, journal_path, results_path
 from gui_harness.flows.rows import Row, Table
 from gui_harness.harness import Harness
 from gui_harness.language.parser import require_variables
-from gui_harness.language.steps import NotSteps, Read, Step
+from gui_harness.language.steps import NotSteps, Step
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class FleetRows:
         memory, bar = SharedMemory(settings.app), RowProgress()
         path = results_path(self.each.rows, self.each.results, inputs)
         with open_journal(journal_path(path), table, job, accept_changes=self.each.resume) as journal:
-            captures = [step.action.name for step in steps if isinstance(step.action, Read)]
+            captures = [name for step in steps for name in step.action.sets]
             results = Results(path, journal, captures, gui.session.secrets.redact)
             rows, error = self._waiting(journal), None
             alike, keep_going = isinstance(work, Rows), self.each.keep_going

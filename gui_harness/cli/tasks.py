@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -38,7 +38,7 @@ def _rows(text: str, metavar: str | None, *names: str) -> Any:
 def run(
     common: Common,
     task: Annotated[str, typer.Argument(metavar="TASK", help="Explicit steps, or with --model any task.")],
-    planner: Annotated[str | None, typer.Option(metavar="steps|model", help="Force one planner.")] = None,
+    planner: Annotated[str | None, typer.Option(metavar="NAME", help="steps, model or a plugin's.")] = None,
     save_flow: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a successful run to replay.")] = None,
     variables: Variables = None,
     expect: Checks = None,
@@ -63,7 +63,7 @@ def run(
             max_cost=max_cost,
             variables=values,
             expect=expect or (),
-            planner=cast("Any", planner),
+            planner=planner,
             dry_run=dry_run,
             save_flow=save_flow,
         )

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from gui_harness.controls import pointing
 from gui_harness.core.desktop import Page
+from gui_harness.core.effect import Effect
 from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Element, Window
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
 from gui_harness.core.geometry import Box, Point
@@ -19,7 +21,6 @@ from gui_harness.grounding.element.labels import Likeness, plain
 from gui_harness.grounding.element.matching import Match, best_match
 from gui_harness.grounding.element.query import readings
 from gui_harness.language.steps import Items
-from gui_harness.verbs import pointer
 
 _SECONDS = 2.0
 _CLOSING_SECONDS = 0.4
@@ -36,7 +37,7 @@ class Dropdown:
         self._other_popups = {holder.window}
         self._filter = ""
 
-    def choose(self, items: Items) -> str:
+    def choose(self, items: Items) -> Effect | str:
         self._turn.commit(self._source, activates=False)
         if not items.parts:
             return "nothing to do"
@@ -127,7 +128,7 @@ class Dropdown:
     def _scroll_to(self, description: str) -> None:
         """A long list may hold only the options that are in view."""
         for way in (1, -1):
-            for _ in range(pointer.MOST_SCROLLS):
+            for _ in range(pointing.MOST_SCROLLS):
                 before = self._options()
                 if not before or _is_sure(self._match(description)):
                     return
@@ -152,22 +153,22 @@ class Dropdown:
         doubt = "" if _is_sure(self._match(description)) else "it is only a part of the option's name"
         location = Location(*shown.box.center, shown.box, "element", f"{shown}, in the open list", shown, doubt=doubt)
         found = Found(self._turn.target(description, "select"), location, self._screen.observe(Depth.STRUCTURE))
-        pointer.click_at(self._turn, self._turn.commit(found))
+        pointing.click_at(self._turn, self._turn.commit(found))
 
-    def _confirm(self, names: Sequence[str]) -> str:
+    def _confirm(self, names: Sequence[str]) -> Effect:
         listed, before = ", ".join(f'"{name}"' for name in names), self._holder.value or ""
         for _ in self._screen.tries(_SECONDS):
             now = self._now()
             if now is None or now.role not in ("combobox", "field"):
-                return f"{listed} was clicked"
+                return Effect.unconfirmed(f"{listed} was clicked")
             shown = now.value or ""
             missing = [name for name in names if f", {plain(name)}, " not in f", {plain(shown)}, "]
             if not missing:
-                return f"the list shows {listed}"
+                return Effect.confirmed(f"the list shows {listed}")
             # It may show a choice in other words than its option had, such as a code.
             reworded = len(missing) == len(names) and not any(name in before for name in names)
             if reworded and shown not in ("", before, self._filter):
-                return f"{listed} was clicked, and the list shows something new"
+                return Effect.unconfirmed(f"{listed} was clicked, and the list shows something new")
         shown = self._turn.run.secrets.redact(shown)
         raise ActionFailed(f'The {self._holder} shows "{shown}", and not {listed}.', reason="no_effect")
 

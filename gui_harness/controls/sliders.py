@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 
+from gui_harness.core.effect import Effect
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.keys import Chord
@@ -16,8 +17,13 @@ _MOST_PRESSES = 1000
 _ROUNDS = 4
 
 
-def set_slider(turn: StepContext, found: Found, slider: Element, text: str) -> str:
-    wanted = _number(text)
+def recognises(element: Element) -> bool:
+    return element.role == "slider"
+
+
+def set_value(turn: StepContext, found: Found, text: str) -> Effect:
+    slider, wanted = found.location.element, _number(text)
+    assert slider is not None
     if wanted is None:
         raise ActionFailed(f"The {slider} takes only a number.")
     value = _value(slider)
@@ -41,7 +47,7 @@ def set_slider(turn: StepContext, found: Found, slider: Element, text: str) -> s
         step = step or abs(value - old)
     if not math.isclose(value, wanted):
         raise ActionFailed(f"The {slider} stands at {value:g}, and its keys bring it no nearer.", reason="no_effect")
-    return f"the slider stands at {value:g}"
+    return Effect.confirmed(f"the slider stands at {value:g}")
 
 
 def _press(turn: StepContext, chord: Chord, times: int) -> None:

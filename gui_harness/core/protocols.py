@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -13,13 +13,14 @@ from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
 from gui_harness.core.memory import Memory
 from gui_harness.core.model import Asker
+from gui_harness.core.result import StepRecord
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.core.text import TextReader
 
 
 class Context(Protocol):
-    """What the factory of a source, OCR engine, grounder or action is given."""
+    """What the factory of any part but a desktop is given."""
 
     @property
     def settings(self) -> Mapping[str, str]:
@@ -81,3 +82,37 @@ class Action(Protocol):
 
     def perform(self, text: str) -> str:
         """Do it, and say what happened. Raise `ActionFailed` when it cannot be done."""
+
+
+class StepContext(Protocol):
+    """What a verb or a driver works with during one step."""
+
+    @property
+    def desktop(self) -> Desktop:
+        """Send it input only from within `act`."""
+
+    def fill(self, text: str) -> str:
+        """An argument with the values of its variables."""
+
+    def aim(self, description: str, purpose: str = "click") -> Location:
+        """Wait for a target, and take it through the guard."""
+
+    def act(self, send: Callable[[], object]) -> object:
+        """Call `send`, unless this is a dry run or approval is refused, and wait for the screen to come to rest."""
+
+
+class Driver(Protocol):
+    """Knows one kind of control, for `type`, `select`, `check`, `read` and `expect`."""
+
+    def recognises(self, element: Element) -> bool: ...
+
+    def read(self, element: Element) -> str | None:
+        """What it holds now, or None when that cannot be seen."""
+
+    def set_value(self, step: StepContext, location: Location, value: str) -> None:
+        """The value is then read back. A tick's is `checked` or `unchecked`."""
+
+
+class Planner(Protocol):
+    def next_step(self, task: str, history: Sequence[StepRecord]) -> str | None:
+        """One step in the step language, or None when the task is done."""

@@ -39,7 +39,10 @@ class Masked:
         self._written: dict[str, str] = {}
         self._content: dict[str, str] = {}
         self._drop_comments = drop_comments
-        self.text = _PIECE.sub(self._mask, source)
+        self.text = self.mask(source)
+
+    def mask(self, source: str) -> str:
+        return _PIECE.sub(self._mask, source)
 
     def _mask(self, found: re.Match[str]) -> str:
         kind = found.lastgroup

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from gui_harness.core.effect import EffectKind
 from gui_harness.core.model import Usage
 from gui_harness.core.target import Location
 
@@ -27,6 +28,8 @@ class StepRecord:
     usage: Usage = field(default_factory=Usage)
     # Whether any input was sent.
     touched: bool = False
+    # What became of the value that it set, or of input that was cut off.
+    effect: EffectKind | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -34,6 +37,7 @@ class StepRecord:
             "step": self.step,
             "outcome": self.outcome,
             "evidence": self.evidence,
+            "effect": self.effect,
             "location": self.location.to_dict() if self.location else None,
             "repair": self.repair,
             "seconds": round(self.seconds, 3),

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.step_context import StepContext
 from gui_harness.language.parser import variables_in
-from gui_harness.language.steps import Expect, Step
-from gui_harness.verbs.reading import examine
+from gui_harness.language.steps import Condition, Step
 
 
 class Checks:
@@ -23,9 +22,8 @@ class Checks:
     def take_baseline(self) -> None:
         """Try each check as early as it can be: at once, or when its variables have been read."""
         for check in self._waiting:
-            if isinstance(check.action, Expect) and self._run.values.keys() >= set(variables_in(check.text)):
-                finding = examine(StepContext(self._run, check, 0), check.action.fact)
-                self._held_at_first[check.text] = finding.holds == check.action.holds
+            if isinstance(check.action, Condition) and self._run.values.keys() >= set(variables_in(check.text)):
+                self._held_at_first[check.text] = check.action.is_met(StepContext(self._run, check, 0))
         self._waiting = [check for check in self._waiting if check.text not in self._held_at_first]
 
     def proves_a_change(self, passed: Step) -> bool:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
+from gui_harness.core.effect import Effect, EffectKind
 from gui_harness.core.element import Window
 from gui_harness.core.errors import HarnessError, TargetNotFound
 from gui_harness.core.events import Notice, StepFinished, StepStarted
@@ -19,35 +19,12 @@ from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
 from gui_harness.engine.step_context import Planned, StepContext
 from gui_harness.grounding.element.matching import best_match
-from gui_harness.language import steps
 from gui_harness.language.steps import Step
-from gui_harness.verbs import choosing, keyboard, pointer, programs, reading
 
 # A maximised window may keep its border off the screen.
 _OVERHANG = 16
-_HANDLERS: dict[type, Callable[[StepContext, Any], str]] = {
-    steps.Click: pointer.click,
-    steps.Hover: pointer.hover,
-    steps.Drag: pointer.drag,
-    steps.Scroll: pointer.scroll,
-    steps.PlaceCaret: pointer.place_caret,
-    steps.Type: keyboard.type_text,
-    steps.Press: keyboard.press,
-    steps.Copy: keyboard.copy,
-    steps.Paste: keyboard.paste,
-    steps.Select: choosing.select,
-    steps.Check: choosing.check,
-    steps.Open: programs.open_program,
-    steps.GoTo: programs.go_to,
-    steps.Focus: programs.focus,
-    steps.Manage: programs.manage,
-    steps.Place: programs.place,
-    steps.Shell: programs.shell,
-    steps.PluginAction: programs.plugin_action,
-    steps.Read: reading.read,
-    steps.Expect: reading.expect,
-    steps.Pause: reading.pause,
-}
+# After these, nobody knows what became of input that was sent.
+_LOST = ("unknown_outcome", "desktop_lost")
 
 
 @dataclass(frozen=True)
@@ -71,28 +48,25 @@ def perform(run: RunContext, step: Step, number: int) -> Performed:
     redact = run.secrets.redact
     turn, started, used = StepContext(run, step, number), time.monotonic(), run.meter.usage
     run.emit(StepStarted(number, redact(step.text), redact(step.thought)))
-    outcome, evidence, error = _attempt(turn)
-    effect = turn.effect
-    if turn.touched and isinstance(step.action, steps.Type | steps.Paste):
-        run.typed_at = time.monotonic()
-    elif turn.touched and isinstance(step.action, steps.Hover):
-        run.hovered_at = time.monotonic()
-    elif turn.touched:
-        run.pressed_at = time.monotonic()
+    outcome, said, error = _attempt(turn)
+    change = turn.change
+    if turn.touched:
+        run.sent_at[step.action.sends] = time.monotonic()
     frame = _final_frame(turn)
-    verified = outcome == "done" and bool(effect and effect.changed)
+    verified = outcome == "done" and bool(change and change.changed)
     remembered = _learn(turn, frame, verified) if frame and turn.touched else ()
     location = turn.found[-1].location if turn.found else None
     record = StepRecord(
         number,
         redact(step.text),
         outcome,
-        redact(evidence),
+        redact(said if isinstance(said, str) else said.evidence),
         location and replace(location, evidence=redact(location.evidence), element=None),
         redact("; ".join(filter(None, (_repair(found) for found in turn.found if not step.by_model)))),
         time.monotonic() - started,
         _used_since(used, run.meter.usage),
         turn.touched,
+        _effect_of(turn, said, error),
     )
     run.emit(StepFinished(record, frame))
     return Performed(
@@ -100,18 +74,17 @@ def perform(run: RunContext, step: Step, number: int) -> Performed:
         record,
         error and error.with_traceback(None),
         turn.touched,
-        bool(effect and effect.changed),
+        bool(change and change.changed),
         turn.guarded,
-        effect.before.windows if effect else (),
-        effect.after.windows if effect else (),
+        change.before.windows if change else (),
+        change.after.windows if change else (),
         remembered,
     )
 
 
-def _attempt(turn: StepContext) -> tuple[Outcome, str, HarnessError | None]:
-    action = turn.step.action
+def _attempt(turn: StepContext) -> tuple[Outcome, Effect | str, HarnessError | None]:
     try:
-        return "done", _HANDLERS[type(action)](turn, action), None
+        return "done", turn.step.action.perform(turn), None
     except Planned:
         return "planned", turn.found[-1].location.evidence if turn.found else "", None
     except HarnessError as error:
@@ -119,8 +92,25 @@ def _attempt(turn: StepContext) -> tuple[Outcome, str, HarnessError | None]:
         if turn.step.optional and absent and not turn.touched:
             return "skipped", "it is not present", None
         error.__context__ = None
-        notes = [*programs.crashes(turn), *(_cut_off(turn) if isinstance(error, TargetNotFound) else ())]
+        notes = [*_crashes(turn), *(_cut_off(turn) if isinstance(error, TargetNotFound) else ())]
         return "failed", "\n".join([str(error), *notes]), error
+
+
+def _effect_of(turn: StepContext, said: Effect | str, error: HarnessError | None) -> EffectKind | None:
+    if error and turn.touched:
+        return "unknown" if error.reason in _LOST else "contradicted" if error.reason == "no_effect" else None
+    return said.kind if isinstance(said, Effect) else None
+
+
+def _crashes(turn: StepContext) -> list[str]:
+    """What became of the programs that this run opened, and that have ended with an error. Each is told once."""
+    launched, told = turn.run.launched, []
+    for program in list(launched):
+        with suppress(HarnessError):
+            if failure := program.failure():
+                launched.remove(program)
+                told.append(f"The program {failure}")
+    return told
 
 
 def _cut_off(turn: StepContext) -> Iterator[str]:
@@ -133,7 +123,7 @@ def _cut_off(turn: StepContext) -> Iterator[str]:
 def _final_frame(turn: StepContext) -> Frame | None:
     run = turn.run
     try:
-        return run.screen.for_listeners(turn.effect.after.frame if turn.effect else run.desktop.capture())
+        return run.screen.for_listeners(turn.change.after.frame if turn.change else run.desktop.capture())
     except HarnessError:
         # The desktop is gone, and the step's own error or the next step's says so.
         return None
@@ -141,13 +131,14 @@ def _final_frame(turn: StepContext) -> Frame | None:
 
 def _learn(turn: StepContext, after: Frame, verified: bool) -> tuple[str, ...]:
     run = turn.run
-    # Any other step's second target is on a later screen.
-    first = turn.found[: 2 if isinstance(turn.step.action, steps.Drag) else 1]
+    # Whatever else it found is on a later screen.
+    first = turn.found[: max(1, len(turn.step.action.targets))]
     grounded = [(name, found.location) for found in first if (name := _memorable_name(found, turn))]
     before = turn.found[0].scene if turn.found else turn.scene
     if before:
         try:
-            run.learner.after_step(run.secrets.redact(turn.step.text), before, after, grounded, verified)
+            route = run.secrets.redact(turn.step.action.as_route(turn.step.text))
+            run.learner.after_step(route, before, after, grounded, verified)
         except HarnessError as error:
             run.emit(Notice(f"Nothing was remembered. {error}"))
     return tuple(name for name, _ in grounded)
@@ -159,7 +150,7 @@ def _memorable_name(found: Found, turn: StepContext) -> str | None:
     if location.span or target.purpose in ("caret", "read"):
         return None
     # A frame that lagged the tree would teach a wrong picture under a right name.
-    seen, acted_on = found.scene.frame, turn.effects[0].before.frame if turn.effects else None
+    seen, acted_on = found.scene.frame, turn.changes[0].before.frame if turn.changes else None
     comparable = seen.captured and not turn.run.secrets
     if comparable and acted_on and acted_on.captured and difference(seen, acted_on, location.box):
         return None

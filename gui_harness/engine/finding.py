@@ -83,13 +83,15 @@ def _doubting_strangers(run: RunContext, target: Target, location: Location) -> 
 
 def _clear_tooltip(run: RunContext) -> None:
     """The pointer, resting where the last click left it, may have raised a tooltip over the target."""
-    if run.pressed_at > run.hovered_at and any(each.kind == "tooltip" for each in run.screen.latest.windows):
+    if run.sent_at["press"] > run.sent_at["hover"] and any(
+        each.kind == "tooltip" for each in run.screen.latest.windows
+    ):
         park_pointer(run)
 
 
 def park_pointer(run: RunContext) -> None:
     if window := run.screen.latest.focused_window:
-        run.hovered_at = time.monotonic()
+        run.sent_at["hover"] = time.monotonic()
         run.desktop.hover(Point(window.outer.center.x, max(1, window.outer.y0 + 2)))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections import deque
 from collections.abc import Sequence
@@ -25,7 +24,6 @@ from gui_harness.perception.templates.sighting import Sighting, same_program
 _LANDMARK_ROLES = frozenset({"button", "checkbox", "radio", "switch", "menu", "menuitem", "tab"})
 _MAX_LANDMARKS = 200
 _MAX_ROUTES, _LONGEST_ROUTE = 8, 4
-_TYPED = re.compile(r'^((?:irreversibly |if present, )*(?:type|paste) )"(?:[^"]|"")*"')
 
 
 class _Departure(NamedTuple):
@@ -70,8 +68,6 @@ class Learner:
             self._store.tally(present, self._missed(screen, state, present))
             if previous and self._follows(previous, screen):
                 self._store.states.lead_to(previous.state, previous.step, state.id)
-            # What was typed is the user's data, and no part of the way through a program.
-            step = _TYPED.sub(r'\1"…"', step)
             if lessons.fit_to_keep(step):
                 self._store.states.count_step(state.id, step)
                 self._previous = _Departure(state.id, step, after)

@@ -3,33 +3,61 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from gui_harness.core.errors import HarnessError
+from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.core.events import RunFinished, RunStarted
-from gui_harness.core.result import Result
+from gui_harness.core.result import Result, Status
 from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed, perform
 from gui_harness.engine.run_context import RunContext
-from gui_harness.planners.base import Ending, Planner
+from gui_harness.language.steps import Step
 
 # A sandbox may be closed as soon as the run ends, while its program is still saving.
 _LAST_EFFECT_SECONDS = 0.6
 
 
+@dataclass(frozen=True)
+class Ending:
+    """The loop raises `done` to `verified` when a check has earned it."""
+
+    status: Status
+    reason: str | None
+    summary: str
+
+    @classmethod
+    def of_error(cls, error: HarnessError) -> Ending:
+        return cls("stopped" if isinstance(error, Stopped) else "failed", error.reason, str(error))
+
+    @classmethod
+    def of_failure(cls, failed: Performed) -> Ending:
+        assert failed.error is not None
+        if isinstance(failed.error, Stopped):
+            return cls.of_error(failed.error)
+        untouched = "" if failed.touched or not failed.step.acts else "\nThe step did nothing."
+        summary = f"Step {failed.record.number} failed: {failed.record.step}\n{failed.record.evidence}{untouched}"
+        return cls("failed", failed.error.reason, summary)
+
+
+# It has the loop perform the steps that it chooses, and says how the run ends.
+Planner = Callable[["Loop"], Ending]
+
+
 @dataclass
 class Loop:
     run: RunContext
-    planner: Planner
     checks: Checks
     history: list[Performed] = field(default_factory=list)
 
-    def start(self, start: RunStarted) -> Result:
+    def start(self, start: RunStarted, planner: Planner) -> Result:
         began = time.monotonic()
         try:
             self.run.emit(start)
-            ending = self._turn_until_the_end()
+            ending = planner(self)
+            if ending.status == "done" and not self._proof():
+                self.run.calm("press", _LAST_EFFECT_SECONDS)
         except HarnessError as error:
             ending = Ending.of_error(error)
         except KeyboardInterrupt:
@@ -37,20 +65,15 @@ class Loop:
             raise
         return self._finish(start, ending, began)
 
-    def _turn_until_the_end(self) -> Ending:
+    def perform(self, step: Step) -> Performed:
         run = self.run
-        while True:
-            decision = self.planner.next(self.history)
-            if isinstance(decision, Ending):
-                if decision.status == "done" and not self._proof():
-                    run.calm(run.pressed_at, _LAST_EFFECT_SECONDS)
-                return decision
-            run.control.check()
-            self.checks.take_baseline()
-            work = partial(perform, run, decision, len(self.history) + 1)
-            self.history.append(run.phase("act", run.secrets.redact(decision.text), work))
-            if self.history[-1].record.outcome == "planned":
-                return Ending("stopped", "dry_run", f"Dry run. The next action would be: {decision.text}")
+        run.control.check()
+        self.checks.take_baseline()
+        work = partial(perform, run, step, len(self.history) + 1)
+        self.history.append(run.phase("act", run.secrets.redact(step.text), work))
+        if self.history[-1].record.outcome == "planned":
+            raise Stopped(f"Dry run. The next action would be: {step.text}", reason="dry_run")
+        return self.history[-1]
 
     def _proof(self) -> Performed | None:
         """A check that passed after the last action, and did not hold at first."""

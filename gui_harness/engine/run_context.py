@@ -11,7 +11,7 @@ from typing import Any
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, Launched
 from gui_harness.core.events import Listener
-from gui_harness.core.protocols import Action
+from gui_harness.core.protocols import Action, Driver
 from gui_harness.engine.guard import Guard
 from gui_harness.engine.learning import Learner
 from gui_harness.engine.screen import Screen
@@ -39,6 +39,7 @@ class RunContext:
     meter: Meter
     emit: Listener
     plugin_actions: Mapping[str, Callable[[], Action]]
+    drivers: Mapping[str, Callable[[], Driver]]
     # How long a step waits for its target or its expectation, in seconds.
     timeout: float
     phase: Phase = plain_phase
@@ -49,16 +50,14 @@ class RunContext:
     launched: list[Launched] = field(default_factory=list)
     # The window that the task is working in.
     window: int | None = None
-    # When text was last typed, a control pressed and the pointer rested on purpose, by the monotonic clock.
-    hovered_at: float = -math.inf
-    typed_at: float = -math.inf
-    pressed_at: float = -math.inf
+    # When each kind of input was last sent, by the monotonic clock.
+    sent_at: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("press", "text", "hover"), -math.inf))
 
     @property
     def values(self) -> dict[str, str]:
         return {**self.variables, **self.captured, **self.secrets.values}
 
-    def calm(self, since: float, seconds: float) -> None:
+    def calm(self, after: str, seconds: float) -> None:
         """For a step with no target to wait for: let the screen be still for this long after an earlier input."""
-        if (remaining := since + seconds - time.monotonic()) > 0:
+        if (remaining := self.sent_at[after] + seconds - time.monotonic()) > 0:
             self.screen.rest(remaining)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from gui_harness.core.desktop import Desktop
 from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.events import ApprovalRequest, TargetLocated
@@ -26,8 +27,8 @@ _REFOCUS_SECONDS = 3.0
 CALM_AFTER_TYPING = 0.25
 
 
-class Planned(Exception):
-    """A dry run has come to its first input."""
+class Planned(BaseException):
+    """A dry run has come to its first input. No verb or plugin catches this by mistake."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,16 @@ class StepContext:
     step: Step
     number: int
     found: list[Found] = field(default_factory=list)
-    effects: list[Change] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
     # The screen before a step that has no target.
     scene: Scene | None = None
     # Whether the guard had cause to ask.
     guarded: bool = False
     touched: bool = False
+
+    @property
+    def desktop(self) -> Desktop:
+        return self.run.desktop
 
     @property
     def seconds(self) -> float:
@@ -71,12 +76,12 @@ class StepContext:
         return 0.0 if self.step.by_model and not (self.touched or self.step.ahead) else self.run.timeout
 
     @property
-    def effect(self) -> Change | None:
+    def change(self) -> Change | None:
         """From before the first input to after the last."""
-        if len(self.effects) <= 1:
-            return next(iter(self.effects), None)
-        changes = [effect.changed for effect in self.effects if effect.changed]
-        return Change(self.effects[0].before, self.effects[-1].after, Box.around(changes) if changes else None)
+        if len(self.changes) <= 1:
+            return next(iter(self.changes), None)
+        changes = [change.changed for change in self.changes if change.changed]
+        return Change(self.changes[0].before, self.changes[-1].after, Box.around(changes) if changes else None)
 
     def fill(self, text: str) -> str:
         return fill(text, self.run.values)
@@ -133,7 +138,8 @@ class StepContext:
 
     def approve(self, why: str | None, location: Location | None = None) -> bool:
         """Ask once for a step. True when that may have taken time."""
-        why = why or ("the step is marked irreversible" if self.step.irreversible else None)
+        marked = self.step.irreversible or (self.step.by_model and self.step.action.irreversible)
+        why = why or ("the step is marked irreversible" if marked else None)
         if why is None or self.guarded or self.run.dry_run:
             return False
         self.guarded = True
@@ -169,16 +175,16 @@ class StepContext:
         before = screen.glance()
         send()
         after = screen.settle(before, **settling)
-        self.effects.append(Change(before, after, after.change_since(before)))
+        self.changes.append(Change(before, after, after.change_since(before)))
         self._follow(before, after)
-        return self.effects[-1]
+        return self.changes[-1]
 
-    def extend_effect(self, after: ScreenState) -> Change:
+    def extend_change(self, after: ScreenState) -> Change:
         """Count what showed late as part of the last input's effect."""
-        before = self.effects.pop().before
-        self.effects.append(Change(before, after, after.change_since(before)))
+        before = self.changes.pop().before
+        self.changes.append(Change(before, after, after.change_since(before)))
         self._follow(before, after)
-        return self.effects[-1]
+        return self.changes[-1]
 
     def _follow(self, before: ScreenState, after: ScreenState) -> None:
         """The task goes on in whichever window its own input gave the keyboard to."""

@@ -10,7 +10,8 @@ from gui_harness.core.errors import Stopped, UsageError
 from gui_harness.core.result import Result
 from gui_harness.flows.journal import Journal, Outcome
 from gui_harness.flows.rows import Row
-from gui_harness.language.steps import GoTo, Open, Step
+from gui_harness.language.steps import Step
+from gui_harness.verbs import GoTo, Open
 
 MOST_FAILURES_IN_A_ROW = 3
 # After these, every other row would end the same way.

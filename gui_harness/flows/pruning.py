@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from gui_harness import verbs
 from gui_harness.core.element import CONTAINER_ROLES, Window
 from gui_harness.core.keys import Chord
+from gui_harness.core.verb import Verb
 from gui_harness.engine.executor import Performed
-from gui_harness.language import steps
 
 _ESCAPE = Chord("escape")
 _MOVES_IN_A_MENU = frozenset(Chord(key) for key in ("up", "down", "left", "right", "home", "end", "escape"))
@@ -33,7 +34,7 @@ class ObservedStep:
     screen_restored: bool = False
 
     @property
-    def action(self) -> steps.Action:
+    def action(self) -> Verb:
         return self.performed.step.action
 
     @property
@@ -57,31 +58,31 @@ def prune(run: Sequence[ObservedStep]) -> list[ObservedStep]:
 def _part_that_worked(seen: ObservedStep) -> ObservedStep | None:
     """A list that was opened, though the wanted item was not in it, is still open."""
     performed, action = seen.performed, seen.action
-    if isinstance(action, steps.Select) and action.source and _opened(performed.windows_before, performed):
-        click = replace(performed.step, text=f"click {action.source}", action=steps.Click(action.source))
+    if isinstance(action, verbs.Select) and action.source and _opened(performed.windows_before, performed):
+        click = replace(performed.step, text=f"click {action.source}", action=verbs.Click(action.source))
         return replace(seen, performed=replace(performed, step=click, record=replace(performed.record, outcome="done")))
     return None
 
 
 def _did_nothing(seen: ObservedStep, following: ObservedStep | None) -> bool:
     action = seen.action
-    if isinstance(action, steps.Pause):
+    if isinstance(action, verbs.Pause):
         # A later step with a target does its own waiting, up to its timeout.
         return not (seen.screen_changed and following and (action.seconds > _LONG_WAIT or not _waits(following.action)))
     if seen.performed.changed or seen.performed.guarded or not seen.performed.touched:
         return False
     # Copying, saving, moving the caret and many a button work unseen.
-    if isinstance(action, steps.Click):
+    if isinstance(action, verbs.Click):
         return seen.role in _INERT_ROLES
-    return isinstance(action, steps.Hover | steps.Scroll) or _is_escape(action)
+    return isinstance(action, verbs.Hover | verbs.Scroll) or _is_escape(action)
 
 
-def _waits(action: steps.Action) -> bool:
-    return bool(getattr(action, "target", "")) or isinstance(action, steps.Select | steps.Check | steps.Drag)
+def _waits(action: Verb) -> bool:
+    return bool(action.targets) or isinstance(action, verbs.Select | verbs.Check)
 
 
-def _is_escape(action: steps.Action) -> bool:
-    return isinstance(action, steps.Press) and set(action.chords) == {_ESCAPE}
+def _is_escape(action: Verb) -> bool:
+    return isinstance(action, verbs.Press) and set(action.chords) == {_ESCAPE}
 
 
 def _layout(windows: Sequence[Window]) -> set[object]:
@@ -97,7 +98,7 @@ def _opened(base: Sequence[Window], performed: Performed) -> set[str]:
 def _start_of_detour(kept: Sequence[ObservedStep]) -> int | None:
     """Where the steps begin that the last one has undone, by leaving the menu or dialog that they opened."""
     last = kept[-1]
-    cancelled = isinstance(last.action, steps.Click) and bool(_CANCEL.fullmatch(last.name.strip()))
+    cancelled = isinstance(last.action, verbs.Click) and bool(_CANCEL.fullmatch(last.name.strip()))
     for start in reversed(range(len(kept))):
         first = kept[start].performed
         if not first.step.by_model or first.guarded:
@@ -114,29 +115,29 @@ def _start_of_detour(kept: Sequence[ObservedStep]) -> int | None:
 def _selected_something(inside: Sequence[ObservedStep], last: ObservedStep) -> bool:
     """A right click may select what it opens a menu on."""
     action = inside[0].action
-    right = isinstance(action, steps.Click) and action.button != "left"
+    right = isinstance(action, verbs.Click) and action.button != "left"
     return right and not (len(inside) == 1 and last.screen_restored)
 
 
 def _leaves_no_trace(seen: ObservedStep, base: Sequence[Window], cancelled: bool) -> bool:
     performed, action = seen.performed, seen.action
     if not performed.touched:
-        return isinstance(action, steps.Expect | steps.Pause)
+        return isinstance(action, verbs.Expect | verbs.Pause)
     was_open = {each.kind for each in performed.windows_before if all(each.id != other.id for other in base)}
     opened, is_open = _opened(performed.windows_before, performed), _opened(base, performed)
     if not is_open or not is_open <= {"popup", "dialog"}:
         return False
-    if isinstance(action, steps.Hover | steps.Scroll):
+    if isinstance(action, verbs.Hover | verbs.Scroll):
         return True
     if "dialog" in was_open:
         # Only a Cancel button promises to discard what was entered.
-        typed = isinstance(action, steps.Type) and not re.search("[\n\r]", action.text)
-        return cancelled and not opened and (typed or isinstance(action, steps.Check | steps.Select))
-    if isinstance(action, steps.Click):
+        typed = isinstance(action, verbs.Type) and not re.search("[\n\r]", action.text)
+        return cancelled and not opened and (typed or isinstance(action, verbs.Check | verbs.Select))
+    if isinstance(action, verbs.Click):
         # A dialog that only reports comes after the work. One that was announced, or can be cancelled, comes before.
         asks = cancelled or seen.name.rstrip().endswith(("...", "…"))
         return opened == {"popup"} or (opened == {"dialog"} and asks)
-    if isinstance(action, steps.Press):
+    if isinstance(action, verbs.Press):
         browses = "popup" in was_open and _MOVES_IN_A_MENU.issuperset(action.chords)
         asks = opened == {"dialog"} and (cancelled or action.chords[0] in _ASKING_KEYS)
         return browses or (len(action.chords) == 1 and (opened == {"popup"} or asks))

@@ -23,8 +23,9 @@ from gui_harness.flows.pruning import ObservedStep, prune
 from gui_harness.flows.writing import Entry, flow_text
 from gui_harness.grounding.element.candidates import from_pixels, is_content
 from gui_harness.language.parser import Parser
-from gui_harness.language.steps import Expect, Read, Step, Type
+from gui_harness.language.steps import Step
 from gui_harness.memory.store import Store
+from gui_harness.verbs import Expect, Type
 
 RUN_FLOW = "run.flow"
 _MODEL_GROUNDERS = ("point", "zoom", "crosshair")
@@ -97,8 +98,7 @@ class FlowSaver:
         for seen in kept:
             performed = seen.performed
             step = self._as_saved(performed, values)
-            if isinstance(step.action, Read) and step.action.name in self.run.captured:
-                values[step.action.name] = self.run.captured[step.action.name]
+            values |= {name: self.run.captured[name] for name in step.action.sets if name in self.run.captured}
             if not isinstance(step.action, Expect):
                 checked.clear()
             elif performed.step.by_model:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from gui_harness.core.element import Window
 from gui_harness.core.quoting import escape, quote
 from gui_harness.flows.reading import VERSION
-from gui_harness.language.steps import Click, Expect, Paste, Press, Step, Type, WindowOpen
+from gui_harness.language.steps import Step
+from gui_harness.verbs import Click, Expect, Paste, Press, Type
+from gui_harness.verbs.facts import WindowOpen
 
 _FIELD = re.compile(r"\b(?:field|text area|cell)\b")
 _QUIET_LETTERS = "acxvzyl"

@@ -4,37 +4,38 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple
+from functools import partial
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.quoting import QUOTED, Masked
 from gui_harness.core.target import VARIABLE
-from gui_harness.language.grammar import ACTIONS, VERBS_ALONE, VERBS_WITH_OBJECT
-from gui_harness.language.patterns import TEXT
-from gui_harness.language.steps import Action, Expect, NotSteps, PluginAction, Read, Step
+from gui_harness.core.verb import Parts, Verb
+from gui_harness.language.patterns import Patterns, first_words, pattern_of
+from gui_harness.language.steps import Condition, NotSteps, Step
 
 MOST_CLAUSE_CHARACTERS = 1000
 _OPTIONAL = r"if (?:it is )?(?:present|shown|there)"
 _MARKS = rf"(?:(?:{_OPTIONAL}|irreversibly)[,:]? )*"
 _LEAD_IN = re.compile(r"(?:[-*•] |\d{1,3}[.)] )?(?:(?:and|then|please|first|next|now|finally),? )*", re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060]")
-_HINTS = {
-    "type": 'Put the text in quotes: type "hello" into the Name field.',
-    "read": "Give the value a name: read the Total field as total.",
-    "drag": "Say where to: drag A to B.",
-    "scroll": "Say which way: scroll down.",
-    "wait": 'Say what for: wait for "Ready".',
-    "check": 'To test something, write: expect "Ready".',
-}
 
 
 class Parser:
-    """`plugin_verbs` are the names of the actions that plugins offer."""
+    """The first of `verbs` whose wording fits a step has it."""
 
-    def __init__(self, plugin_verbs: Collection[str] = ()) -> None:
-        self._plugin_verbs = {verb.lower(): verb for verb in plugin_verbs}
-        alone = "|".join((VERBS_ALONE, *map(re.escape, plugin_verbs)))
-        self._verb = re.compile(rf"{_MARKS}(?:(?:{VERBS_WITH_OBJECT}) (?=\S)|(?:{alone})(?![\w-]))", re.IGNORECASE)
+    def __init__(self, verbs: Sequence[type[Verb]]) -> None:
+        self.verbs = verbs
+        self._wordings: Patterns[Verb] = Patterns()
+        self._starts: dict[type[Verb], str] = {}
+        for verb in verbs:
+            self._wordings.rule(*verb.wordings)(verb.read)
+            for form in () if verb.wordings else verb.forms:
+                self._wordings.rule(pattern_of(form))(partial(_read, verb, form.fixed))
+            starts = [(verb.starts, verb.alone)] if verb.starts else dict.fromkeys(map(first_words, verb.forms))
+            self._starts[verb] = "|".join(rf"(?:{w})(?![\w-])" if alone else rf"(?:{w}) (?=\S)" for w, alone in starts)
+        self._verb = re.compile(rf"{_MARKS}(?:{'|'.join(self._starts.values())})", re.IGNORECASE)
 
     def parse(self, source: str, *, where: str = "") -> list[Step]:
         """`where` is the file's name, for an error to give with its line."""
@@ -60,7 +61,7 @@ class Parser:
         """Read an expectation that may lack its verb. Words that say nothing more are text to be seen."""
         source = source.strip()
         step = self.parse_one(source if re.match("expect |wait for ", source, re.IGNORECASE) else f"expect {source}")
-        if not isinstance(step.action, Expect):
+        if not isinstance(step.action, Condition):
             raise NotSteps(f'`{source}` is not a check. Write, for example: the file "a.txt" to contain "Ada".')
         return step
 
@@ -96,15 +97,22 @@ class Parser:
         marked = re.fullmatch(rf"({_MARKS})(.*?)((?:,? (?:{_OPTIONAL}|irreversibly))*)", clause, re.IGNORECASE)
         assert marked is not None
         body, marks = marked[2], (marked[1] + marked[3]).lower()
-        action = ACTIONS.read(body, masked) or self._plugin_action(body, masked)
+        action = self._wordings.read(body, masked)
         if action is None:
-            raise NotSteps(f"`{_short(written)}` is not a step. {_hint(body)}".strip())
+            raise NotSteps(f"`{_short(written)}` is not a step. {self._hint(body)}".strip())
         return Step(written, action, optional="if " in marks, irreversible="irreversibly" in marks, line=line)
 
-    def _plugin_action(self, clause: str, masked: Masked) -> Action | None:
-        found = re.fullmatch(rf"(\S+)(?: ({TEXT}))?", clause)
-        name = self._plugin_verbs.get(found[1].lower()) if found else None
-        return PluginAction(name, masked.literal(found[2] or "")) if found and name else None
+    def _hint(self, clause: str) -> str:
+        for verb, start in self._starts.items():
+            if re.match(start, f"{clause} …", re.IGNORECASE):
+                return verb.hint
+        words = [re.split("[ []", form.template)[0] for verb in self.verbs for form in verb.forms]
+        close = difflib.get_close_matches(clause.partition(" ")[0].lower(), words, n=1, cutoff=0.75)
+        return f'Did you mean "{close[0]}"?' if close else ""
+
+
+def _read(verb: type[Verb], fixed: Mapping[str, str], parts: Parts) -> Verb | None:
+    return verb.read(Parts({**parts.groups, **fixed}, parts.masked))
 
 
 def _end_of_lead_in(statement: str, start: int) -> int:
@@ -116,15 +124,6 @@ def _short(text: str) -> str:
     return text if len(text) <= 100 else f"{text[:100]}…"
 
 
-def _hint(clause: str) -> str:
-    word = clause.partition(" ")[0].lower()
-    verbs = "open click hover type press select check scroll drag paste wait read expect focus close".split()
-    if word in ("enter", "write", *verbs):
-        return _HINTS.get("type" if word in ("enter", "write") else word, "")
-    close = difflib.get_close_matches(word, verbs, n=1, cutoff=0.75)
-    return f'Did you mean "{close[0]}"?' if close else ""
-
-
 def variables_in(text: str) -> list[str]:
     return [found[1] for found in VARIABLE.finditer(text) if found[1] is not None]
 
@@ -134,13 +133,17 @@ def needed_variables(steps: Sequence[Step]) -> dict[str, Step]:
     needed: dict[str, Step] = {}
     read: set[str] = set()
     for step in steps:
-        action = step.action
-        for name in variables_in(action.target if isinstance(action, Read) else step.text):
+        for name in variables_in("\n".join(_texts(astuple(step.action)))):
             if name not in read:
                 needed.setdefault(name, step)
-        if isinstance(action, Read):
-            read.add(action.name)
+        read.update(step.action.sets)
     return needed
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, tuple):
+        return [text for each in value for text in _texts(each)]
+    return [value] if isinstance(value, str) else []
 
 
 def require_variables(steps: Sequence[Step], known: Iterable[str], *, where: str = "") -> None:

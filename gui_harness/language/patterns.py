@@ -4,36 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from gui_harness.core.quoting import QUOTED, VARIABLE, Masked
+from gui_harness.core.verb import OPTIONAL, SLOT, Form, Parts
 
 T = TypeVar("T")
 # Text to type or look for is quoted, so that "type a letter to Ada" is left to a model.
 TEXT = rf"(?:{QUOTED}|{VARIABLE}|-?\d+(?:[.,]\d+)*)"
 THE = r"(?:(?:the|an?) )?"
 SECONDS = r"(?P<seconds>\d{1,5}(?:\.\d+)?) ?(?:s|secs?|seconds?)"
+_KINDS = {"text": TEXT, "number": rf"-?\d+(?:\.\d+)?|{VARIABLE}", "target": ".+?", "words": ".+?", "keys": ".+?"}
 
 
-@dataclass(frozen=True)
-class Parts:
-    """The named groups of a pattern that matched. One that took no part is empty."""
+def pattern_of(form: Form) -> str:
+    def piece(found: re.Match[str]) -> str:
+        if name := found[1]:
+            kind = form.arguments[name].kind
+            return f"(?P<{name}>{_KINDS.get(kind, kind)})"
+        return {"[": "(?:", "]": ")?"}.get(found[0]) or re.escape(found[0])
 
-    groups: dict[str, str | None]
-    masked: Masked
+    return re.sub(f"{SLOT.pattern}|.", piece, form.template)
 
-    def raw(self, name: str) -> str:
-        return self.groups.get(name) or ""
 
-    def word(self, name: str) -> str:
-        return self.raw(name).lower()
-
-    def target(self, name: str = "target") -> str:
-        return self.masked.written(self.raw(name))
-
-    def text(self, name: str = "text") -> str:
-        return self.masked.literal(self.raw(name))
+def first_words(form: Form) -> tuple[str, bool]:
+    """A pattern for the word that a form starts with, and whether that may be all of it."""
+    word, _, rest = OPTIONAL.sub("", form.template).partition(" ")
+    return re.escape(word), not rest
 
 
 class Patterns(Generic[T]):

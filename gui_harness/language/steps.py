@@ -1,136 +1,29 @@
-"""What a step says. Text and targets still hold their `${name}` placeholders."""
+"""What a task is parsed into."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any
 
-from gui_harness.core.desktop import Button
 from gui_harness.core.errors import UsageError
-from gui_harness.core.keys import Chord
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location
+from gui_harness.core.verb import Verb
 
 
 class NotSteps(UsageError):
     """The text is not in the step language. A model may still make sense of it."""
 
 
-@dataclass(frozen=True)
-class TextShown:
-    text: str
+class Condition(Verb):
+    """A verb that only tests something, and so may prove that a task was done."""
 
+    acts = False
 
-@dataclass(frozen=True)
-class TargetShown:
-    target: str
-
-
-@dataclass(frozen=True)
-class HasValue:
-    target: str
-    text: str
-    whole: bool
-
-
-@dataclass(frozen=True)
-class HasState:
-    target: str
-    state: str
-
-
-@dataclass(frozen=True)
-class WindowOpen:
-    title: str
-
-
-@dataclass(frozen=True)
-class FileHolds:
-    """With no `text`, the file only has to exist."""
-
-    path: str
-    text: str | None = None
-    whole: bool = False
-
-
-Fact = TextShown | TargetShown | HasValue | HasState | WindowOpen | FileHolds
-
-
-@dataclass(frozen=True)
-class Expect:
-    fact: Fact
-    holds: bool = True
-    seconds: float | None = None
-
-
-@dataclass(frozen=True)
-class Pause:
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Open:
-    program: str
-    arguments: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class GoTo:
-    url: str
-
-
-@dataclass(frozen=True)
-class Click:
-    target: str
-    button: Button = "left"
-    count: int = 1
-    modifiers: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Hover:
-    target: str
-
-
-@dataclass(frozen=True)
-class Drag:
-    source: str
-    destination: str
-
-
-@dataclass(frozen=True)
-class Scroll:
-    """Turns the wheel by `right` and `down` notches, again and again when there is an `until` to bring into view."""
-
-    right: int
-    down: int
-    over: str = ""
-    until: str = ""
-    to_the_end: bool = False
-
-
-@dataclass(frozen=True)
-class Type:
-    text: str
-    target: str = ""
-
-
-@dataclass(frozen=True)
-class Press:
-    chords: tuple[Chord, ...]
-
-
-@dataclass(frozen=True)
-class Copy:
-    """Copies the selection, or puts `text` on the clipboard."""
-
-    text: str | None = None
-
-
-@dataclass(frozen=True)
-class Paste:
-    target: str = ""
+    def is_met(self, step: Any, /) -> bool:
+        """Look once, with no model."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -139,70 +32,6 @@ class Items:
 
     whole: str
     parts: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Select:
-    items: Items
-    source: str = ""
-
-
-@dataclass(frozen=True)
-class Check:
-    items: Items
-    on: bool
-
-
-@dataclass(frozen=True)
-class PlaceCaret:
-    target: str
-
-
-@dataclass(frozen=True)
-class Read:
-    """With no target, it reads the clipboard."""
-
-    target: str
-    name: str
-
-
-@dataclass(frozen=True)
-class Focus:
-    """Gives the keyboard to a window, or else to a control."""
-
-    target: str
-
-
-@dataclass(frozen=True)
-class Manage:
-    """An empty `window` is the one that the task is working in."""
-
-    command: Literal["focus", "maximize", "minimize", "close"]
-    window: str
-
-
-@dataclass(frozen=True)
-class Place:
-    window: str
-    corner: tuple[int, int] | None = None
-    size: tuple[int, int] | None = None
-
-
-@dataclass(frozen=True)
-class Shell:
-    command: str
-
-
-@dataclass(frozen=True)
-class PluginAction:
-    name: str
-    text: str
-
-
-Action = (
-    Open | GoTo | Click | Hover | Drag | Scroll | Type | Press | Copy | Paste | Select | Check | PlaceCaret
-    | Read | Expect | Pause | Focus | Manage | Place | Shell | PluginAction
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -220,7 +49,7 @@ class Step:
     """`text` is the step as written, with its `if present` and `irreversibly`."""
 
     text: str
-    action: Action
+    action: Verb
     optional: bool = False
     irreversible: bool = False
     line: int = 1
@@ -232,4 +61,4 @@ class Step:
 
     @property
     def acts(self) -> bool:
-        return not isinstance(self.action, Expect | Pause | Read)
+        return self.action.acts

@@ -10,7 +10,6 @@ from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.grounding.element.naming import may_be_an_icon, name_element
-from gui_harness.language import steps
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Pin, Step
 
@@ -18,39 +17,22 @@ from gui_harness.language.steps import Pin, Step
 def pin(step: Step, places: Sequence[Location | None], scene: Scene, parser: Parser) -> Step:
     """`places` are those of the step's target and of a drag's end. None leaves one to its words."""
     chosen = {index: place for index, place in enumerate(places) if place}
-    if max(chosen) >= len(_targets(step)):
+    if max(chosen) >= len(step.action.targets):
         raise UsageError(
             f"`{step.text}` has no such target. Give id or point with a step that names one, as in: "
             "click the gear icon. Give to_id or to_point with a drag."
         )
     for index, place in chosen.items():
         step = _with_own_name(step, index, place, scene, parser)
-    targets = _targets(step)
+    targets = step.action.targets
     if len(set(targets)) < len(targets):
         raise UsageError("Describe the two ends of the drag in different words.")
     return replace(step, pins={targets[index]: Pin(place, scene, follows=False) for index, place in chosen.items()})
 
 
-def _targets(step: Step) -> list[str]:
-    match step.action:
-        case steps.Drag(source, destination):
-            return [source, destination]
-        case steps.Click(target) | steps.Hover(target) | steps.PlaceCaret(target) | steps.Read(target):
-            pass
-        case steps.Type(target=target) | steps.Paste(target) | steps.Scroll(over=target):
-            pass
-        case steps.Select(source=target) if target:
-            pass
-        case steps.Check(items) | steps.Select(items) if len(items.parts) == 1:
-            target = items.whole
-        case _:
-            return []
-    return [target] if target else []
-
-
 def _with_own_name(step: Step, index: int, place: Location, scene: Scene, parser: Parser) -> Step:
     """Memory keeps a target under the step's words. Where the screen has words for it, those are the ones to keep."""
-    element, targets = place.element, _targets(step)
+    element, targets = place.element, list(step.action.targets)
     if element is None or not element.name or may_be_an_icon(element):
         return step
     match = best_match(Target(targets[index]), scene)
@@ -69,4 +51,4 @@ def _with_own_name(step: Step, index: int, place: Location, scene: Scene, parser
         renamed = parser.parse_one(f"{before}{name}{after}")
     except UsageError:
         return step
-    return renamed if type(renamed.action) is type(step.action) and _targets(renamed) == targets else step
+    return renamed if type(renamed.action) is type(step.action) and list(renamed.action.targets) == targets else step

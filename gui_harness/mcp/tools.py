@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.result import Result
 from gui_harness.core.target import Location
+from gui_harness.core.verb import Verb
 from gui_harness.flows.reading import read_flow
 from gui_harness.flows.saving import RUN_FLOW
 from gui_harness.harness import Harness
@@ -23,7 +24,7 @@ from gui_harness.mcp.pinning import pin
 from gui_harness.mcp.sight import Sight
 from gui_harness.models.prompts import load_prompt
 from gui_harness.plugins.registry import describe_fault
-from gui_harness.verbs.programs import one_window
+from gui_harness.verbs.windows import one_window
 
 _MOST_STEPS_SHOWN = 20
 
@@ -34,9 +35,9 @@ class Answer(NamedTuple):
     failed: bool = False
 
 
-def list_tools(verbs: Mapping[str, str]) -> list[dict[str, Any]]:
-    """`verbs` are the actions that plugins add, each with its summary."""
-    steps = [load_prompt(__package__, "steps"), *(f'Also: {verb} "text". {what}' for verb, what in verbs.items())]
+def list_tools(verbs: Sequence[type[Verb]]) -> list[dict[str, Any]]:
+    forms = (f"{form.usage} ({form.help})" if form.help else form.usage for verb in verbs for form in verb.forms)
+    steps = ["\n".join(["The steps:", *forms]), load_prompt(__package__, "steps")]
     tools = []
     for name, arguments in TOOLS.items():
         schema = arguments.model_json_schema()
@@ -50,7 +51,7 @@ class Tools:
     def __init__(self, gui: Harness) -> None:
         self._gui = gui
         self._sight: Sight | None = None
-        self.verbs = gui.session.verbs
+        self.verbs = gui.session.parser.verbs
 
     def call(self, name: str, given: Mapping[str, Any]) -> Answer:
         try:

@@ -7,46 +7,34 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gui_harness.core.errors import BudgetExceeded, ModelError, Stopped, UnusableReply
+from gui_harness.core.errors import BudgetExceeded, HarnessError, ModelError, Stopped, UnusableReply
 from gui_harness.core.events import Notice
 from gui_harness.core.model import Asker
 from gui_harness.core.scene import Scene
-from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Denied
-from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.loop import Ending, Loop
 from gui_harness.language.parser import Parser
-from gui_harness.language.steps import Expect, Step
+from gui_harness.language.steps import Step
 from gui_harness.models.replies import parse_object
 from gui_harness.planners import briefing
-from gui_harness.planners.base import Ending
 from gui_harness.planners.plan import Plan, PlanReader
 from gui_harness.planners.progress import Progress
+from gui_harness.verbs import Click, Expect
 
 _CALM = 0.3
 _CHECK_SECONDS = 3.0
 _MOST_DENIALS = 2
 _MOST_VETOES = 2
 _STEPS_FOR_VERIFIER = 25
-# After these, nothing that a model could choose is safe or of use.
-_FATAL_REASONS = ("unknown_outcome", "desktop_lost")
 
 
 class ModelPlanner:
     def __init__(
-        self,
-        task: str,
-        run: RunContext,
-        model: Asker,
-        checks: Checks,
-        *,
-        max_steps: int,
-        user_checks: Sequence[Step] = (),
-        verbs: dict[str, str],
+        self, task: str, model: Asker, parser: Parser, max_steps: int, user_checks: Sequence[Step], loop: Loop
     ) -> None:
-        self._task, self._run, self._model, self._checks = task, run, model, checks
-        self._max_steps, self._user_checks, self._verbs = max_steps, user_checks, verbs
-        self._parser = Parser(verbs)
+        self._task, self._model, self._parser, self._max_steps = task, model, parser, max_steps
+        self._user_checks, self._loop, self._run, self._checks = user_checks, loop, loop.run, loop.checks
         self._progress = Progress()
         self._queue: deque[Step] = deque()
         self._proposed: Sequence[Step] = ()
@@ -56,9 +44,14 @@ class ModelPlanner:
         self._denials: list[Denied] = []
         self._vetoes = 0
         self._warned = False
-        checks.add(user_checks)
 
-    def next(self, history: Sequence[Performed]) -> Step | Ending:
+    def __call__(self) -> Ending:
+        self._checks.add(self._user_checks)
+        while isinstance(decision := self._next(self._loop.history), Step):
+            self._loop.perform(decision)
+        return decision
+
+    def _next(self, history: Sequence[Performed]) -> Step | Ending:
         if history and (ending := self._judge(history[-1])):
             return ending
         while not self._queue:
@@ -76,19 +69,16 @@ class ModelPlanner:
     def _judge(self, last: Performed) -> Ending | None:
         """Decide from evidence whether the batch may go on."""
         error = last.error
-        if isinstance(error, Stopped | BudgetExceeded | ModelError) or (error and error.reason in _FATAL_REASONS):
+        self._denials += [error] if isinstance(error, Denied) else []
+        if is_final(error) or len(self._denials) >= _MOST_DENIALS:
             return Ending.of_failure(last)
-        if isinstance(error, Denied):
-            self._denials.append(error)
-            if error.final or len(self._denials) >= _MOST_DENIALS:
-                return Ending.of_failure(last)
         if error and self._claim is not None:
             self._queue.clear()
             return self._veto(f"The check `{last.record.step}` failed. {last.record.evidence}", "expectation")
         announced = bool(self._queue) and isinstance(self._queue[0].action, Expect)
         known = {window.id for window in last.windows_before}
         dialog = any(window.kind == "dialog" and window.id not in known for window in last.windows_after)
-        idle = last.record.evidence == "nothing changed on the screen" and last.step.text.startswith("click")
+        idle = isinstance(last.step.action, Click) and not last.changed
         if self._queue and (error or (not announced and (dialog or idle))):
             self._queue.clear()
             self._feedback = "The rest of your batch was not run, as the last step did not go as foreseen."
@@ -101,7 +91,7 @@ class ModelPlanner:
 
     def _plan(self, history: Sequence[Performed]) -> Ending | None:
         run, scene = self._run, self._scene()
-        self._briefing = self._briefing or briefing.describe_task(self._task, run, self._verbs)
+        self._briefing = self._briefing or briefing.describe_task(self._task, run)
         sections = {
             "STEPS SO FAR": briefing.describe_history(history),
             "YOUR NOTES": self._notes,
@@ -110,8 +100,8 @@ class ModelPlanner:
             "KNOWN ROUTES FROM THIS SCREEN (data)": "\n".join(run.learner.routes(scene)),
             "ATTENTION": self._feedback,
         }
-        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, self._model.profile)
-        reader = PlanReader(self._parser, scene, run.values.keys(), self._verbs, run.window)
+        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, self._model.profile, self._parser.verbs)
+        reader = PlanReader(self._parser, scene, run.values.keys(), run.window)
         plan: Plan = run.phase("plan", f"step {len(history) + 1}", lambda: self._model.ask(prompt, reader.read))
         self._feedback, self._notes = "", plan.notes or self._notes
         if plan.checks is not None:
@@ -169,6 +159,12 @@ class ModelPlanner:
         if self._denials:
             return Ending("failed", "denied", f"{summary} An action was not done. {self._denials[-1]}".strip())
         return Ending("infeasible" if reason == "infeasible" else "failed", reason, summary)
+
+
+def is_final(error: HarnessError | None) -> bool:
+    """Whether nothing that a planner could choose after this is safe or of use."""
+    ends = isinstance(error, Stopped | BudgetExceeded | ModelError) or (isinstance(error, Denied) and error.final)
+    return ends or (error is not None and error.reason in ("unknown_outcome", "desktop_lost"))
 
 
 def _briefly(check: Step) -> Step:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -12,41 +13,36 @@ from gui_harness.core.keys import parse_chord
 from gui_harness.core.quoting import Masked, quote
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location
+from gui_harness.core.verb import Argument, Form, Parts
 from gui_harness.grounding.element.layout import free_point
 from gui_harness.grounding.element.naming import may_be_an_icon, name_by_place, name_element
 from gui_harness.language.parser import Parser
-from gui_harness.language.steps import Click, Expect, Pin, Press, Step
+from gui_harness.language.steps import Pin, Step
 from gui_harness.models.replies import parse_object
+from gui_harness.verbs import Click, Expect, Pause
 
 MOST_ACTIONS = 6
 _MOST_CHECKS = 5
 _MOST_NOTES = 1200
 _STATUSES = ("continue", "done", "infeasible")
-# A part in brackets is left out when its field is missing.
-_SENTENCES = {
-    "click": "click {target}",
-    "double_click": "double-click {target}",
-    "right_click": "right-click {target}",
-    "hover": "hover over {target}",
-    "drag": "drag {target} to {to}",
-    "scroll": "scroll {direction}[ {notches}][ in {target}]",
-    "type": "type {text}[ into {target}]",
-    "press": "press {keys}",
-    "select": "select {text} from {target}",
-    "check": "check {target}",
-    "uncheck": "uncheck {target}",
-    "place_caret": "place the caret {where}",
-    "select_text": "select {where}",
-    "read": "read {target} as {name}",
-    "open": "open {program}[ with {file}]",
-    "go_to": "go to {url}",
-    "focus_window": "focus the window {title}",
-    "maximize_window": "maximize the window {title}",
-    "close_window": "close the window {title}",
-    "wait": "wait {seconds} seconds",
-    "general": "run the command {command}",
-}
-_BARE_FIELDS = {"direction": "up|down|left|right", "notches": r"\d{1,2}", "seconds": r"(?:[12]?\d|30)(?:\.\d+)?"}
+_LONGEST_WAIT = 30
+_NUMBER = r"\d{1,5}(?:\.\d+)?"
+
+
+def describe_action(form: Form) -> str:
+    """A form as the JSON that a model writes for it, with what it does."""
+    example: dict[str, object] = {"do": form.name}
+    for name, kind, _ in form.arguments.values():
+        example |= {_id_key(name): 7} if kind == "target" else {}
+        example[name] = 3 if kind == "number" else kind if "|" in kind else "…"
+    optional = ", ".join(name for name, _, required in form.arguments.values() if not required)
+    return " ".join(
+        filter(None, (json.dumps(example, ensure_ascii=False), optional and f"(optional: {optional})", form.help))
+    )
+
+
+def _id_key(name: str) -> str:
+    return "id" if name == "target" else f"{name}_id"
 
 
 @dataclass(frozen=True)
@@ -72,7 +68,6 @@ class PlanReader:
     parser: Parser
     scene: Scene
     variables: Collection[str]
-    plugin_verbs: Collection[str] = ()
     window: int | None = None
 
     def read(self, text: str) -> Plan:
@@ -101,65 +96,67 @@ class PlanReader:
         """Only the names of known variables stay placeholders."""
         if not isinstance(value, str | int | float) or isinstance(value, bool):
             raise UnusableReply(f"Give text where you gave {value!r:.60}.")
-        return quote(self._escaped(str(value)))
+        return quote(self._escaped(re.sub(r"\r\n?", "\n", str(value))))
 
     def _escaped(self, text: str) -> str:
         return re.sub(r"\$\{(?=([^{}]*)\})?", lambda at: "${" if at[1] in self.variables else "$${", text)
 
     def _check(self, check: object) -> Step:
-        match check:
-            case {"file": path, "contains": text}:
-                words = f"the file {self._literal(path)} to contain {self._literal(text)}"
-            case {"file": path, "equals": text}:
-                words = f"the file {self._literal(path)} to be {self._literal(text)}"
-            case {"file": path, "exists": False}:
-                words = f"the file {self._literal(path)} not to exist"
-            case {"file": path}:
-                words = f"the file {self._literal(path)} to exist"
-            case {"window": title}:
-                words = f"the window {self._literal(title)}"
-            case {"text": text}:
-                words = self._literal(text)
-            case _:
-                raise UnusableReply('A check is an object with "file", "window" or "text".')
-        return replace(self.parser.parse_check(words), by_model=True)
+        given = check if isinstance(check, dict) else {}
+        forms = (form for form in Expect.forms if given.keys() >= form.arguments.keys())
+        form = next((form for form in forms if bool(form.fixed) == (given.get("exists") is False)), None)
+        if form is None:
+            raise UnusableReply('A check is an object with "file", "window" or "text".')
+        return self._step({**given, "do": form.name})
 
     def _planned(self, action: object, thought: str) -> Planned:
         if not isinstance(action, dict):
             raise UnusableReply('Each action is an object, such as {"do": "click", "id": 3, "target": "Save"}.')
-        verb = str(action.get("do")).replace("-", "_")
-        sentences = _SENTENCES | {name.replace("-", "_"): f"{name}[ {{text}}]" for name in self.plugin_verbs}
-        if verb not in sentences:
-            raise UnusableReply(f'There is no action "{verb}". Give "do" as one of: {", ".join(sentences)}.')
-        pins: dict[str, Pin] = {}
-        fields = {name: self._field(name, action, pins) for name in re.findall(r"\{(\w+)\}", sentences[verb])}
-        sentence = re.sub(r"\[([^{]*\{(\w+)\})\]", lambda part: part[1] if fields[part[2]] else "", sentences[verb])
-        if missing := [name for name in re.findall(r"\{(\w+)\}", sentence) if not fields[name]]:
-            raise UnusableReply(f'The action "{verb}" needs "{missing[0]}".')
-        step = self.parser.parse_one(sentence.format_map(fields))
-        if (verb == "press") != isinstance(step.action, Press) or step.optional:
-            raise UnusableReply(f"`{step.text}` is not what was meant. Word the action differently.")
+        step = self._step(action)
+        if isinstance(step.action, Pause) and step.action.seconds > _LONGEST_WAIT:
+            raise UnusableReply(f'"seconds" cannot be over {_LONGEST_WAIT}.')
         then = self._check({"text": action["expect"]}) if action.get("expect") else None
         if then and isinstance(then.action, Expect):
             then = replace(then, action=replace(then.action, seconds=3.0))
-        return Planned(replace(step, by_model=True, thought=thought, pins=pins), then)
+        return Planned(replace(step, thought=thought), then)
 
-    def _field(self, name: str, action: Mapping[str, Any], pins: dict[str, Pin]) -> str | None:
-        value = action.get(name)
-        if name in ("target", "to"):
-            return self._target(action.get("id" if name == "target" else "to_id"), value, pins, action["do"] == "read")
+    def _step(self, given: Mapping[str, Any]) -> Step:
+        name = str(given.get("do")).replace("-", "_")
+        forms = {form.name: (verb, form) for verb in reversed(self.parser.verbs) for form in verb.forms}
+        if name not in forms:
+            raise UnusableReply(f'There is no action "{name}". Give "do" as one of: {", ".join(sorted(forms))}.')
+        verb, form = forms[name]
+        pins: dict[str, Pin] = {}
+        written = {}
+        for argument in form.arguments.values():
+            if value := self._argument(argument, given, pins, reading=not verb.acts):
+                written[argument.name] = value
+            elif argument.required:
+                raise UnusableReply(f'The action "{name}" needs "{argument.name}".')
+        text, action = form.write(written), verb.read(Parts.of({**written, **form.fixed}))
+        # What is done must be what the trace and a saved flow say.
+        if action is None or self.parser.parse(text) != [Step(text, action)]:
+            raise UnusableReply(f"`{text}` is not what was meant. Word the action differently.")
+        return Step(text, action, by_model=True, pins=pins)
+
+    def _argument(
+        self, argument: Argument, given: Mapping[str, Any], pins: dict[str, Pin], *, reading: bool
+    ) -> str | None:
+        name, kind, _ = argument
+        value = given.get(name)
+        if kind == "target":
+            return self._target(given.get(_id_key(name)), value, pins, reading)
         if value is None:
             return None
-        if name == "keys":
-            chords = value if isinstance(value, list) else [value]
-            return ", ".join(str(parse_chord(str(chord))) for chord in chords)
-        if name == "where":
-            return self._escaped(" ".join(str(value).split()))
-        if name in _BARE_FIELDS:
-            if not re.fullmatch(_BARE_FIELDS[name], str(value)):
-                raise UnusableReply(f'"{name}" cannot be {value!r:.40}.')
-            return str(value)
-        return self._literal(value)
+        if kind == "keys":
+            return ", ".join(str(parse_chord(str(chord))) for chord in (value if isinstance(value, list) else [value]))
+        if kind == "words":
+            return self._escaped(" ".join(str(value).split()).rstrip("."))
+        if kind == "text":
+            return self._literal(value)
+        if not re.fullmatch(_NUMBER if kind == "number" else kind, str(value)):
+            raise UnusableReply(f'"{name}" cannot be {value!r:.40}.')
+        return str(value)
 
     def _target(self, number: object, description: object, pins: dict[str, Pin], reading: bool) -> str | None:
         if number is None and isinstance(description, int):

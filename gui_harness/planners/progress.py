@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from gui_harness.core.scene import Scene
 from gui_harness.engine.executor import Performed
 from gui_harness.planners.plan import Plan
+from gui_harness.verbs import Pause
 
 _REMEMBERED_PLANS = 30
 _FRUITLESS_STEPS = 5
@@ -25,7 +26,8 @@ class Progress:
         repeated = self._seen.count(key)
         self._seen.append(key)
         # Some things do need a second try, and a picture may change while no word does.
-        if repeated >= (2 if _moved_something(history, steps) else 1) + all(step.startswith("wait") for step in steps):
+        waits = all(isinstance(each.step.action, Pause) for each in plan.actions)
+        if repeated >= (2 if _moved_something(history, steps) else 1) + waits:
             return f"`{'; '.join(steps) or plan.status}` was already tried on this same screen"
         recent = [each for each in history if each.step.acts][-_FRUITLESS_STEPS:]
         if plan.actions and len(recent) == _FRUITLESS_STEPS and not any(map(_helped, recent)):

@@ -9,7 +9,7 @@ import pluggy
 
 from gui_harness.core.events import Event
 
-API_VERSION = 1
+API_VERSION = 2
 GROUP = "gui_harness"
 
 hookspec = pluggy.HookspecMarker(GROUP)
@@ -55,6 +55,21 @@ def register_desktops(register: Register) -> None:
 @hookspec
 def register_actions(register: Register) -> None:
     """Register actions. A factory takes a `Context` and returns an `Action`."""
+
+
+@hookspec
+def register_verbs(register: Register) -> None:
+    """Register verbs. In place of a factory, give a subclass of `Verb`."""
+
+
+@hookspec
+def register_drivers(register: Register) -> None:
+    """Register control drivers. A factory takes a `Context` and returns a `Driver`."""
+
+
+@hookspec
+def register_planners(register: Register) -> None:
+    """Register planners. A factory takes a `Context` and returns a `Planner`."""
 
 
 @hookspec

@@ -5,25 +5,37 @@ from __future__ import annotations
 import difflib
 import pkgutil
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import pluggy
 
-from gui_harness.core.errors import HarnessError, PluginUnavailable, UsageError
+from gui_harness.core.errors import ActionFailed, HarnessError, PluginUnavailable, UsageError
 from gui_harness.core.events import Event
 from gui_harness.plugins import hookspecs
 
-Kind = Literal["source", "ocr_engine", "grounder", "desktop", "action"]
-KINDS: tuple[Kind, ...] = ("source", "ocr_engine", "grounder", "desktop", "action")
+Kind = Literal["source", "ocr_engine", "grounder", "desktop", "action", "verb", "driver", "planner"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 def describe_fault(error: BaseException) -> str:
     return str(error) if isinstance(error, HarnessError) else f"{type(error).__name__}: {error}"
+
+
+@contextmanager
+def contained(what: str) -> Iterator[None]:
+    """A fault in a plugin's code fails the step."""
+    try:
+        yield
+    except HarnessError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise ActionFailed(f"{what} failed ({describe_fault(error)}).") from error
 
 
 @dataclass(frozen=True)
@@ -44,13 +56,13 @@ class Registration:
         except (Exception, SystemExit) as error:  # noqa: BLE001 - a plugin's code
             return f"Its check failed ({describe_fault(error)})."
 
-    def build(self, argument: object) -> Any:
-        """Call the factory. Whatever goes wrong comes out as a `HarnessError`."""
+    def build(self, *argument: object) -> Any:
+        """Call the factory, or with no argument only load it. Whatever goes wrong comes out as a `HarnessError`."""
         if problem := self.problem():
             raise PluginUnavailable(f'"{self.name}" cannot be used. {problem}')
         try:
             factory = pkgutil.resolve_name(self.factory) if isinstance(self.factory, str) else self.factory
-            return factory(argument)
+            return factory(*argument) if argument else factory
         except HarnessError:
             raise
         except (Exception, SystemExit) as error:

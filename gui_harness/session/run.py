@@ -5,29 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from gui_harness.core import paths
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import RunStarted
 from gui_harness.core.result import Result
-from gui_harness.core.target import fill
 from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Approver, Guard
-from gui_harness.engine.loop import Loop
+from gui_harness.engine.loop import Ending, Loop, Planner
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.trace import TraceWriter
 from gui_harness.flows.files import require_place
 from gui_harness.flows.reading import Flow
 from gui_harness.flows.saving import FlowSaver
-from gui_harness.language.parser import Parser, require_variables, variables_in
-from gui_harness.language.steps import NotSteps, Open, Read, Shell, Step
-from gui_harness.planners.base import Planner
+from gui_harness.language.parser import Parser, require_variables
+from gui_harness.language.steps import NotSteps, Step
 from gui_harness.planners.by_model import ModelPlanner
-from gui_harness.planners.explicit import ExplicitPlanner
+from gui_harness.planners.by_plugin import PluginPlanner
+from gui_harness.planners.written import WrittenSteps
 from gui_harness.session.session import Session
 from gui_harness.session.settings import Settings
+from gui_harness.verbs import Open
 
 MOST_TASK_CHARACTERS = 100_000
 
@@ -56,39 +57,42 @@ class Run:
 
     def task(self, task: str, planner: str | None) -> Result:
         _require_sound(task)
-        if planner not in (None, "steps", "model"):
-            raise UsageError(f'There is no planner "{planner}". Choose steps or model.')
-        if planner == "model" and self.session.planning_model is None:
+        session = self.session
+        if planner not in (None, *(names := ["steps", "model", *session.builders("planner")])):
+            raise UsageError(f'There is no planner "{planner}". Choose {" or ".join(names)}.')
+        if planner == "model" and session.planning_model is None:
             raise UsageError("The model planner needs a model. Name one with --model.")
         if self.flow_file:
             require_place(self.flow_file, "the flow")
-        open_ended = planner != "steps" and self.session.planning_model is not None
-        steps = None if planner == "model" else self._steps_of(task, open_ended)
-        checks = self._user_checks(steps or ())
+        model = None if planner == "steps" else session.planning_model
+        steps = self._steps_of(task, model is not None) if planner in (None, "steps") else None
+        checks, limit = self._user_checks(steps or ()), self.settings.max_steps
 
-        def by_model(run: RunContext, tracker: Checks) -> Planner:
-            assert self.session.planning_model is not None
-            limit, model = self.settings.max_steps, self.session.planning_model
-            verbs = self.session.verbs
-            return ModelPlanner(task, run, model, tracker, max_steps=limit, user_checks=checks, verbs=verbs)
+        def by_model(loop: Loop) -> Ending:
+            assert model is not None
+            return ModelPlanner(task, model, self.parser, limit, checks, loop)()
 
-        if steps is None:
+        if steps is not None:
+            written = WrittenSteps([*self._attributed(steps), *checks], by_model if model else None)
+            return self._loop(task, "steps", written)
+        if planner in (None, "model"):
             return self._loop(task, "model", by_model)
-        return self._explicit(task, "steps", [*self._attributed(steps), *checks], by_model if open_ended else None)
+        plugin = session.builders("planner")[planner]()
+        return self._loop(task, planner, PluginPlanner(plugin, task, self.parser, limit, checks))
 
     def flow(self, flow: Flow) -> Result:
         self._require_ready(flow.steps, str(flow.path))
         if flow.pictures:
             flow.pictures.load_into(self.session.store)
         steps = [*self._attributed(flow.steps), *self._user_checks(flow.steps)]
-        return self._explicit(f"replay {flow.path}", "flow", steps)
+        return self._loop(f"replay {flow.path}", "flow", WrittenSteps(steps))
 
     def one_step(self, text: str, pin: Callable[[Step], Step] = lambda step: step) -> Result:
         """A step that a caller's own model chose, so the guard applies to it. `pin` may pick out its targets."""
         _require_sound(text)
         step = replace(pin(self.parser.parse_one(text)), by_model=True)
         self._require_ready([step])
-        return self._explicit(text, "steps", [step])
+        return self._loop(text, "steps", WrittenSteps([step]))
 
     def _attributed(self, steps: Sequence[Step]) -> list[Step]:
         return [replace(step, by_model=True, ahead=True) if self.delegated and step.acts else step for step in steps]
@@ -108,9 +112,10 @@ class Run:
             raise UsageError("The task has only comments. Give a step, such as: open mousepad")
         require_variables(steps, self._known_names)
         try:
-            self._require_programs(steps[:1])
+            self._require_ready(steps[:1])
         except UsageError:
-            if open_ended:
+            # "Open the report" names no program, and a model may know what it means.
+            if open_ended and isinstance(steps[0].action, Open):
                 return None
             raise
         self._require_ready(steps)
@@ -122,44 +127,24 @@ class Run:
 
     def _user_checks(self, steps: Sequence[Step]) -> list[Step]:
         checks = [self.parser.parse_check(text) for text in self.expect]
-        require_variables(
-            checks, self._known_names | {each.action.name for each in steps if isinstance(each.action, Read)}
-        )
+        require_variables(checks, self._known_names.union(*(step.action.sets for step in steps)))
         return checks
 
     def _require_ready(self, steps: Sequence[Step], where: str = "") -> None:
         require_variables(steps, self._known_names, where=where)
-        if not self.settings.allow_general and any(isinstance(step.action, Shell) for step in steps):
-            raise UsageError("A step runs a shell command. To allow that, pass --allow-general. Nothing was done.")
-        self._require_programs(steps, where)
-
-    def _require_programs(self, steps: Sequence[Step], where: str = "") -> None:
         for step in steps:
-            if isinstance(step.action, Open) and self.variables.keys() >= set(variables_in(step.action.program)):
-                desktop = self.session.desktop
-                try:
-                    desktop.find_program(fill(step.action.program, self.variables))
-                except UsageError as error:
-                    raise UsageError(f"{where}, line {step.line}: {error}" if where else str(error)) from None
+            try:
+                step.action.require_ready(self._context)
+            except UsageError as error:
+                raise UsageError(f"{where}, line {step.line}: {error}" if where else str(error)) from None
 
-    def _explicit(
-        self,
-        task: str,
-        kind: str,
-        steps: Sequence[Step],
-        fallback: Callable[[RunContext, Checks], Planner] | None = None,
-    ) -> Result:
-        return self._loop(
-            task, kind, lambda run, checks: ExplicitPlanner(steps, checks, fallback and fallback(run, checks))
-        )
-
-    def _loop(self, task: str, kind: str, planner_for: Callable[[RunContext, Checks], Planner]) -> Result:
+    def _loop(self, task: str, kind: str, planner: Planner) -> Result:
         session, settings = self.session, self.settings
         session.control.limit(settings.max_seconds)
         session.meter.reset(settings.max_cost)
         with ExitStack() as held:
             held.callback(session.meter.reset)
-            run = self._run()
+            run = self._context
             held.enter_context(session.desktop.claim(session.control.stop))
             trace = held.enter_context(closing(TraceWriter(paths.data_dir() / "runs", notify=session.notify)))
             session.listeners.insert(0, trace)
@@ -169,12 +154,12 @@ class Run:
                 saver = FlowSaver(run, session.store, self.parser, self.history, self.flow_file)
                 session.listeners.insert(0, saver)
                 held.callback(session.listeners.remove, saver)
-            checks = Checks(run)
-            loop = Loop(run, planner_for(run, checks), checks, self.history)
             shown_task, shown_desktop = map(session.secrets.redact, (task, settings.desktop))
-            return loop.start(RunStarted(shown_task, kind, shown_desktop, session.model_name, str(trace.run_dir)))
+            started = RunStarted(shown_task, kind, shown_desktop, session.model_name, str(trace.run_dir))
+            return Loop(run, Checks(run), self.history).start(started, planner)
 
-    def _run(self) -> RunContext:
+    @cached_property
+    def _context(self) -> RunContext:
         session, settings = self.session, self.settings
         return RunContext(
             desktop=session.desktop,
@@ -187,6 +172,7 @@ class Run:
             meter=session.meter,
             emit=session.emit,
             plugin_actions=session.builders("action"),
+            drivers=session.builders("driver"),
             timeout=settings.timeout,
             phase=session.phase,
             dry_run=self.dry_run,

@@ -12,7 +12,7 @@ from typing import Any
 from gui_harness.core import paths
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, DesktopOptions, completed
-from gui_harness.core.errors import PluginUnavailable
+from gui_harness.core.errors import HarnessError, PluginUnavailable
 from gui_harness.core.events import Event, Listener, Notice
 from gui_harness.core.memory import Memory
 from gui_harness.core.model import Asker, Model
@@ -33,6 +33,8 @@ from gui_harness.perception.ocr.reader import CachingReader
 from gui_harness.perception.perceiver import Perceiver
 from gui_harness.plugins.registry import Kind, Registration, Registry
 from gui_harness.session.settings import Settings
+from gui_harness.verbs import BUILT_IN
+from gui_harness.verbs.from_plugins import of_action, of_verb
 
 
 class Session:
@@ -132,14 +134,15 @@ class Session:
             _ = self.text
         return sources
 
-    @property
-    def verbs(self) -> dict[str, str]:
-        """The actions that plugins offer, each with its summary."""
-        return {offer.name: offer.summary for offer in self.registry.enabled("action")}
-
     @cached_property
     def parser(self) -> Parser:
-        return Parser(self.verbs)
+        verbs = [*BUILT_IN, *(of_action(each.name, each.summary) for each in self.registry.enabled("action"))]
+        for registration in self.registry.enabled("verb"):
+            try:
+                verbs.append(of_verb(registration))
+            except HarnessError as fault:
+                self.notify(str(fault))
+        return Parser(verbs)
 
     @cached_property
     def cascade(self) -> Cascade:

@@ -1,1 +1,20 @@
 """One module for each verb, or family of verbs."""
+
+from gui_harness.core.verb import Verb
+from gui_harness.verbs.choosing import Check, Select
+from gui_harness.verbs.keyboard import Copy, Paste, Press, Type
+from gui_harness.verbs.pointer import Click, Drag, Hover, PlaceCaret, Scroll
+from gui_harness.verbs.programs import GoTo, Open, Shell
+from gui_harness.verbs.reading import Expect, Pause, Read
+from gui_harness.verbs.windows import Focus, Manage, Place
+
+# The first whose wording fits a step has it, so a new verb goes where it takes nothing from an older one.
+BUILT_IN: tuple[type[Verb], ...] = (
+    GoTo, Open, Click, Hover, Drag, Scroll, Type, Press, Select, Check, PlaceCaret, Copy, Paste, Read, Pause, Expect,
+    Focus, Manage, Place, Shell,
+)  # fmt: skip
+
+__all__ = [
+    "BUILT_IN", "Check", "Click", "Copy", "Drag", "Expect", "Focus", "GoTo", "Hover", "Manage", "Open", "Paste",
+    "Pause", "Place", "PlaceCaret", "Press", "Read", "Scroll", "Select", "Shell", "Type",
+]  # fmt: skip

@@ -1,111 +1,150 @@
-"""Steps that use the pointer."""
+"""Verbs that use the pointer."""
 
 from __future__ import annotations
 
-from functools import partial
+from dataclasses import dataclass
+from typing import Any, cast
 
-from gui_harness.core.errors import ActionFailed, TargetNotFound
+from gui_harness.controls.pointing import MOST_SCROLLS, scroll_until, with_promised_dialog
+from gui_harness.core.desktop import Button
+from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Point
-from gui_harness.core.target import Location
+from gui_harness.core.keys import MODIFIERS
+from gui_harness.core.verb import Form, Parts, Verb
 from gui_harness.desktops.programs import is_terminal
-from gui_harness.engine.finding import Found
-from gui_harness.engine.step_context import CALM_AFTER_TYPING, Change, StepContext
-from gui_harness.language.steps import Click, Drag, Hover, PlaceCaret, Scroll
+from gui_harness.engine.step_context import CALM_AFTER_TYPING, StepContext
 
-_DIALOG_SECONDS = 2.0
-MOST_SCROLLS = 100
+_NOTCHES = 5
 
 
-def click(turn: StepContext, action: Click) -> str:
-    location = turn.commit(turn.find(action.target, "click"), activates=action.button != "right")
-    desktop, window = turn.run.desktop, turn.found[-1].scene.window_at(location.point)
-    if turn.step.by_model and action.button == "middle" and window and is_terminal(window.app):
-        turn.run.guard.require_general("A model's pasting into a terminal")
-    if not (location.element and location.element.live):
-        turn.run.calm(turn.run.typed_at, CALM_AFTER_TYPING)
-    effect = turn.act(lambda: desktop.click(location.point, action.button, action.count, action.modifiers))
-    if location.doubt and location.element and location.element.role == "text" and not turn.found[-1].by_model:
-        effect = effect if effect.changed else turn.extend_effect(turn.run.screen.settle(effect.after, reaction=1))
-        if not effect.changed:
-            raise ActionFailed(f"Only the {location.element} matches, and clicking it did nothing.", reason="no_effect")
-    return _with_promised_dialog(turn, location, effect).describe(location)
+@dataclass(frozen=True)
+class Click(Verb):
+    target: str
+    button: Button = "left"
+    count: int = 1
+    modifiers: tuple[str, ...] = ()
+
+    forms = (
+        Form("click", "click {target}"),
+        Form("double_click", "double-click {target}", fixed={"how": "double"}),
+        Form("right_click", "right-click {target}", fixed={"how": "right"}),
+    )
+    starts = r"(?:(?:double|triple|right|middle|left|ctrl|shift|alt)[- +]?)?(?:click|tap)"
+    wordings = (rf"{starts.replace('?:double', '?P<how>double')}(?: on)? (?P<target>.+?)(?P<twice> twice)?",)
+
+    @classmethod
+    def read(cls, parts: Parts) -> Verb:
+        how = parts.word("how")
+        count = 2 if parts.raw("twice") else {"double": 2, "triple": 3}.get(how, 1)
+        button = cast("Any", how if how in ("right", "middle") else "left")
+        return cls(parts.target(), button, count, (how,) if how in MODIFIERS else ())
+
+    def perform(self, turn: StepContext) -> str:
+        location = turn.commit(turn.find(self.target, "click"), activates=self.button != "right")
+        desktop, window = turn.run.desktop, turn.found[-1].scene.window_at(location.point)
+        if turn.step.by_model and self.button == "middle" and window and is_terminal(window.app):
+            turn.run.guard.require_general("A model's pasting into a terminal")
+        if not (location.element and location.element.live):
+            turn.run.calm("text", CALM_AFTER_TYPING)
+        change = turn.act(lambda: desktop.click(location.point, self.button, self.count, self.modifiers))
+        if location.doubt and location.element and location.element.role == "text" and not turn.found[-1].by_model:
+            change = change if change.changed else turn.extend_change(turn.run.screen.settle(change.after, reaction=1))
+            if not change.changed:
+                raise ActionFailed(
+                    f"Only the {location.element} matches, and clicking it did nothing.", reason="no_effect"
+                )
+        return with_promised_dialog(turn, location, change).describe(location)
 
 
-def click_at(turn: StepContext, location: Location) -> str:
-    effect = turn.act(lambda: turn.run.desktop.click(location.point))
-    return _with_promised_dialog(turn, location, effect).describe(location)
+@dataclass(frozen=True)
+class Hover(Verb):
+    target: str
+
+    forms = (Form("hover", "hover over {target}"),)
+    starts, sends = "hover", "hover"
+    wordings = (r"(?:hover(?: over| on)?|move the (?:mouse|pointer) (?:to|over)) (?P<target>.+)",)
+
+    def perform(self, turn: StepContext) -> str:
+        location = turn.aim(self.target, "hover")
+        return turn.act(lambda: turn.run.desktop.hover(location.point)).describe(location)
 
 
-def _with_promised_dialog(turn: StepContext, location: Location, effect: Change) -> Change:
-    """A label that ends in an ellipsis opens a dialog, which may come well after its menu has gone."""
-    screen, element = turn.run.screen, location.element
-    if effect.opened or screen.page or not (element and element.name.rstrip().endswith(("...", "…"))):
-        return effect
-    known = {window.id for window in effect.after.windows}
-    for _ in screen.tries(_DIALOG_SECONDS):
-        if any(window.id not in known for window in screen.windows()):
-            return turn.extend_effect(screen.settle(effect.after))
-    return effect
+@dataclass(frozen=True)
+class Drag(Verb):
+    target: str
+    to: str
+
+    forms = (Form("drag", "drag {target} to {to:target}"),)
+    hint = "Say where to: drag A to B."
+    wordings = (r"drag (?:from )?(?P<target>.+?) (?<!next )(?:to|onto|into) (?P<to>.+)",)
+
+    def perform(self, turn: StepContext) -> str:
+        source, destination = turn.find(self.target, "hover"), turn.find(self.to, "click")
+        start, end = turn.commit(source), turn.commit(destination)
+        return turn.act(lambda: turn.run.desktop.drag(start.point, end.point)).describe()
 
 
-def hover(turn: StepContext, action: Hover) -> str:
-    location = turn.aim(action.target, "hover")
-    return turn.act(lambda: turn.run.desktop.hover(location.point)).describe(location)
+@dataclass(frozen=True)
+class Scroll(Verb):
+    """Turns the wheel by `right` and `down` notches, again and again when there is an `until` to bring into view."""
+
+    right: int
+    down: int
+    target: str = ""
+    until: str = ""
+    to_the_end: bool = False
+
+    forms = (
+        Form("scroll", "scroll {direction:up|down|left|right}[ {notches:number}][ in {target}]"),
+        Form("scroll_to", "scroll[ in {target}] to {until:words}", "scrolls down until that is in view"),
+    )
+    hint = "Say which way: scroll down."
+    wordings = (
+        r"scroll(?: (?P<direction>up|down))? to the (?P<end>top|bottom|end)(?: (?:of|in) (?P<target>.+))?",
+        r"scroll(?: (?P<direction>up|down|left|right))?(?: in (?P<target>.+?))? to (?P<until>.+)",
+        r"scroll (?P<direction>up|down|left|right)(?: (?:by )?(?P<notches>\d{1,3})(?: (?:times?|notch(?:es)?))?)?"
+        r"(?: (?:in|on|over) (?P<target>.+))?",
+        r"scroll (?P<target>.+) (?P<direction>up|down|left|right)",
+    )
+
+    @classmethod
+    def read(cls, parts: Parts) -> Verb:
+        way = parts.word("direction") or ("up" if parts.word("end") == "top" else "down")
+        notches = int(float(parts.raw("notches") or _NOTCHES)) * (-1 if way in ("up", "left") else 1)
+        right, down = (notches, 0) if way in ("left", "right") else (0, notches)
+        over = "" if parts.word("target") in ("the page", "the window") else parts.target()
+        return cls(right, down, over, parts.target("until"), bool(parts.raw("end")))
+
+    def perform(self, turn: StepContext) -> str:
+        point = turn.aim(self.target, "hover").point if self.target else _middle_of_the_work(turn)
+        if self.until:
+            found = scroll_until(turn, point, self.until, "hover", [(self.right, self.down)])
+            return f"{turn.commit(found).evidence}, is in view"
+        desktop = turn.run.desktop
+        if not self.to_the_end:
+            return turn.act(lambda: desktop.scroll(point, self.right, self.down)).describe()
+        for _ in range(MOST_SCROLLS):
+            if not turn.act(lambda: desktop.scroll(point, 0, 4 * self.down)).changed:
+                return "it scrolls no further"
+        raise ActionFailed(f"It had no end after {MOST_SCROLLS} turns of the wheel.")
 
 
-def drag(turn: StepContext, action: Drag) -> str:
-    source, destination = turn.find(action.source, "hover"), turn.find(action.destination, "click")
-    start, end = turn.commit(source), turn.commit(destination)
-    return turn.act(lambda: turn.run.desktop.drag(start.point, end.point)).describe()
+@dataclass(frozen=True)
+class PlaceCaret(Verb):
+    where: str
 
+    forms = (Form("place_caret", "place the caret {where:words}", 'as in "at the end of line 3"'),)
+    starts = r"(?:place|put|move|set) (?:the )?(?:text )?(?:caret|cursor)"
+    wordings = (rf"{starts} (?P<where>.+)",)
 
-def place_caret(turn: StepContext, action: PlaceCaret) -> str:
-    location = turn.commit(turn.find(action.target, "caret"), activates=False)
-    turn.act(lambda: turn.run.desktop.click(location.point), reaction=0.05)
-    return location.evidence
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.where,)
 
-
-def select_text(turn: StepContext, found: Found) -> str:
-    location = turn.commit(found, activates=False)
-    if location.span is None:
-        raise ActionFailed("That is a place between characters. Name a word, a line or a range to select.")
-    desktop, (start, end) = turn.run.desktop, location.span
-    turn.act(lambda: desktop.click(start), reaction=0.05)
-    turn.act(lambda: desktop.click(end, modifiers=("shift",)))
-    return location.evidence
-
-
-def scroll(turn: StepContext, action: Scroll) -> str:
-    point = turn.aim(action.over, "hover").point if action.over else _middle_of_the_work(turn)
-    if action.until:
-        found = scroll_until(turn, point, action.until, "hover", [(action.right, action.down)])
-        return f"{turn.commit(found).evidence}, is in view"
-    desktop = turn.run.desktop
-    if not action.to_the_end:
-        return turn.act(lambda: desktop.scroll(point, action.right, action.down)).describe()
-    for _ in range(MOST_SCROLLS):
-        if not turn.act(lambda: desktop.scroll(point, 0, 4 * action.down)).changed:
-            return "it scrolls no further"
-    raise ActionFailed(f"It had no end after {MOST_SCROLLS} turns of the wheel.")
-
-
-def scroll_until(turn: StepContext, point: Point, description: str, purpose: str, ways: list[tuple[int, int]]) -> Found:
-    """StepContext the wheel each way in turn, for as long as that moves anything, until the target shows."""
-    weak: TargetNotFound | Found
-    for _ in range(MOST_SCROLLS):
-        try:
-            weak = turn.find(description, purpose, 0, use_model=False)
-            if not weak.location.doubt:
-                return weak
-        except TargetNotFound as refusal:
-            weak = refusal
-        while ways and not turn.act(partial(turn.run.desktop.scroll, point, *ways[0])).changed:
-            ways = ways[1:]
-        if not ways:
-            break
-    if isinstance(weak, TargetNotFound):
-        raise weak
-    return turn.find(description, purpose, 0, use_model=False)
+    def perform(self, turn: StepContext) -> str:
+        location = turn.commit(turn.find(self.where, "caret"), activates=False)
+        turn.act(lambda: turn.run.desktop.click(location.point), reaction=0.05)
+        return location.evidence
 
 
 def _middle_of_the_work(turn: StepContext) -> Point:

@@ -19,8 +19,9 @@ from gui_harness.flows.reading import read_flow
 from gui_harness.flows.writing import Entry, flow_text, literal
 from gui_harness.language.parser import Parser
 from gui_harness.memory.store import Store
+from gui_harness.verbs import BUILT_IN
 
-PARSER = Parser()
+PARSER = Parser(BUILT_IN)
 SAMPLE = Path(__file__).parents[1] / "samples" / "order-v1.flow"
 BOX = Box(0, 0, 100, 100)
 MAIN = Window(1, "Notes", "notes", BOX, BOX)

@@ -16,6 +16,7 @@ from gui_harness.flows.journal import Outcome, open_journal
 from gui_harness.flows.results import Results, results_path
 from gui_harness.flows.rows import read_rows
 from gui_harness.language.parser import Parser
+from gui_harness.verbs import BUILT_IN
 
 DONE = Outcome(status="done", touched=True)
 ROWS = "id,name\n1,Ada\n2,Bo\n3,Ada\n4,Cy\n"
@@ -154,7 +155,7 @@ def test_after_a_failed_row_it_goes_on_only_from_a_known_desktop(sitting, flow, 
         return Result("", "failed" if fails else "done", None, "", 0, history, Usage(), "")
 
     with sitting() as journal:
-        batch = Batch(Parser().parse(flow), journal, replay, windows.copy, options.get("keep_going", False))
+        batch = Batch(Parser(BUILT_IN).parse(flow), journal, replay, windows.copy, options.get("keep_going", False))
         for finished in batch.run(journal.waiting()):
             results.append(finished)
         assert (len(results), bool(batch.halt)) == (rows_run, rows_run < 4)

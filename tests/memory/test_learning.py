@@ -9,6 +9,7 @@ from gui_harness.core.scene import Scene
 from gui_harness.engine import labelling
 from gui_harness.memory.packs import export_pack
 from gui_harness.memory.store import FORGET_AFTER
+from gui_harness.verbs import Type
 from tests.support.drawn_screens import Drawing, by_label, pointed
 from tests.support.model_context import model_context
 
@@ -121,7 +122,7 @@ def test_verified_steps_become_routes_without_what_was_typed(mind):
     home, settings = with_tools("house", "flag"), with_tools("bars", "cross")
     mind.step(home, "the flag", pointed(home.boxes["flag"]), after=settings)
     mind.step(settings, "the bars", pointed(settings.boxes["bars"]), after=settings)
-    mind.step(settings, step='type "my ""private"" note" into Name')
+    mind.step(settings, step=Type('my "private" note', "Name").as_route('fill Name with "my ""private"" note"'))
     mind.step(home, step="press f9", verified=False)
     assert mind.learner.routes(home.scene) == ["click the flag; click the bars", 'click the flag; type "…" into Name']
     assert mind.learner.routes(with_tools("minus").scene) == []

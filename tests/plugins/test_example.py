@@ -22,6 +22,7 @@ def test_it_is_listed():
         ("source", "qr", "ready"),
         ("grounder", "colour", "ready"),
         ("action", "screenshot", "ready"),
+        ("verb", "increase", "ready"),
     }
 
 

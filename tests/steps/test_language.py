@@ -2,22 +2,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gui_harness import verbs as s
 from gui_harness.core.errors import UsageError
 from gui_harness.core.keys import Chord
 from gui_harness.core.quoting import escape, quote
 from gui_harness.core.target import fill
-from gui_harness.language import steps as s
 from gui_harness.language.parser import Parser, needed_variables, require_variables
+from gui_harness.language.steps import Items, NotSteps
+from gui_harness.verbs import facts
+from gui_harness.verbs.from_plugins import PluginAction, of_action
 
+PARSER = Parser([*s.BUILT_IN, of_action("notify")])
 ENTER = s.Press((Chord("enter"),))
 
 
 def actions(text):
-    return [step.action for step in Parser(["notify"]).parse(text)]
+    return [step.action for step in PARSER.parse(text)]
 
 
 def one(label):
-    return s.Items(label, (label,))
+    return Items(label, (label,))
 
 
 @pytest.mark.parametrize(
@@ -66,8 +70,8 @@ def one(label):
         ("press the Delete button", s.Click("the Delete button")),
         ("select all", s.Press((Chord("a", ("ctrl",)),))),
         ("choose Blue from the Colour list", s.Select(one("Blue"), "the Colour list")),
-        ("select nothing", s.Select(s.Items("", ()))),
-        ("tick Cut, Copy and Paste", s.Check(s.Items("Cut, Copy and Paste", ("Cut", "Copy", "Paste")), True)),
+        ("select nothing", s.Select(Items("", ()))),
+        ("tick Cut, Copy and Paste", s.Check(Items("Cut, Copy and Paste", ("Cut", "Copy", "Paste")), True)),
         ("uncheck Remember me", s.Check(one("Remember me"), False)),
         ("place the caret on line 5, just before the ';'", s.PlaceCaret("on line 5, just before the ';'")),
         ('select from "a" to "b"', s.Select(one('from "a" to "b"'))),
@@ -82,19 +86,19 @@ def one(label):
         ("move the window to 10, 20", s.Place("", corner=(10, 20))),
         ("resize galculator to 400x300", s.Place("galculator", size=(400, 300))),
         ('run the command "ls"', s.Shell("ls")),
-        ('notify "hi"', s.PluginAction("notify", "hi")),
+        ('notify "hi"', PluginAction("notify", "hi")),
         ("wait 2 seconds", s.Pause(2)),
-        ('expect "Saved"', s.Expect(s.TextShown("Saved"))),
-        ('expect no "Error"', s.Expect(s.TextShown("Error"), False)),
-        ('wait for "Busy" to disappear within 30 seconds', s.Expect(s.TextShown("Busy"), False, 30)),
-        ("wait for the Save button", s.Expect(s.TargetShown("the Save button"))),
-        ('expect the Name field to be "Ada"', s.Expect(s.HasValue("the Name field", "Ada", True))),
-        ("expect the Name field to be empty", s.Expect(s.HasValue("the Name field", "", True))),
-        ("expect Save to be enabled", s.Expect(s.HasState("Save", "disabled"), False)),
-        ('expect the window "Notes"', s.Expect(s.WindowOpen("Notes"))),
-        ("expect the Save As dialog to be closed", s.Expect(s.WindowOpen("Save As"), False)),
-        ('expect the file "a.txt" to contain "x"', s.Expect(s.FileHolds("a.txt", "x"))),
-        ("expect the file a.txt not to exist", s.Expect(s.FileHolds("a.txt"), False)),
+        ('expect "Saved"', s.Expect(facts.TextShown("Saved"))),
+        ('expect no "Error"', s.Expect(facts.TextShown("Error"), False)),
+        ('wait for "Busy" to disappear within 30 seconds', s.Expect(facts.TextShown("Busy"), False, 30)),
+        ("wait for the Save button", s.Expect(facts.TargetShown("the Save button"))),
+        ('expect the Name field to be "Ada"', s.Expect(facts.HasValue("the Name field", "Ada", True))),
+        ("expect the Name field to be empty", s.Expect(facts.HasValue("the Name field", "", True))),
+        ("expect Save to be enabled", s.Expect(facts.HasState("Save", "disabled"), False)),
+        ('expect the window "Notes"', s.Expect(facts.WindowOpen("Notes"))),
+        ("expect the Save As dialog to be closed", s.Expect(facts.WindowOpen("Save As"), False)),
+        ('expect the file "a.txt" to contain "x"', s.Expect(facts.FileHolds("a.txt", "x"))),
+        ("expect the file a.txt not to exist", s.Expect(facts.FileHolds("a.txt"), False)),
     ],
 )
 def test_a_step_means(text, action):
@@ -121,7 +125,7 @@ def test_steps_are_split(text):
 
 
 def test_marks_and_lines():
-    steps = Parser().parse(
+    steps = PARSER.parse(
         'type "a\nb"\n\nif present, click Replace\nirreversibly click Delete, then click OK if present'
     )
     marks = [(step.line, step.optional, step.irreversible) for step in steps]
@@ -140,18 +144,18 @@ def test_marks_and_lines():
     ],
 )
 def test_what_is_not_a_step_is_named(text, message):
-    with pytest.raises(s.NotSteps, match=message):
-        Parser().parse(text, where="f.flow")
+    with pytest.raises(NotSteps, match=message):
+        PARSER.parse(text, where="f.flow")
 
 
 def test_a_misspelt_key_is_an_error_and_not_left_to_a_model():
     with pytest.raises(UsageError, match='Did you mean "enter"') as caught:
-        Parser().parse("press ctrl+entr")
-    assert not isinstance(caught.value, s.NotSteps)
+        PARSER.parse("press ctrl+entr")
+    assert not isinstance(caught.value, NotSteps)
 
 
 def test_variables_are_needed_unless_read_earlier():
-    steps = Parser().parse('type "${a} $${b}"; read Total as c; type ${c}')
+    steps = PARSER.parse('type "${a} $${b}"; read Total as c; type ${c}')
     assert list(needed_variables(steps)) == ["a"]
     with pytest.raises(UsageError, match=r"\$\{a\} has no value"):
         require_variables(steps, ["b"])
@@ -167,6 +171,6 @@ def test_any_quoted_text_is_typed_as_it_stands(text):
 @given(st.lists(st.sampled_from(["click", "type", '"', "“", "'", "and", ",", "into", "${", "}", "x", "from", "\n"])))
 def test_any_words_parse_or_are_refused(words):
     try:
-        assert all(step.text for step in Parser().parse(" ".join(words)))
+        assert all(step.text for step in PARSER.parse(" ".join(words)))
     except UsageError as error:
         assert str(error)

@@ -1,9 +1,9 @@
-"""Registers the three parts. Every command imports this, so each part is named by text, and loaded at first use."""
+"""Registers the parts. Every command imports this, so each part is named by text, and loaded at first use."""
 
 from gui_harness.plugins import Register, hookimpl
 
 # The version of the plugin API that this was written for.
-API_VERSION = 1
+API_VERSION = 2
 
 
 @hookimpl
@@ -19,3 +19,8 @@ def register_grounders(register: Register) -> None:
 @hookimpl
 def register_actions(register: Register) -> None:
     register("screenshot", f"{__name__}.screenshot:Screenshot", summary="Saves the screen as a PNG file of that name.")
+
+
+@hookimpl
+def register_verbs(register: Register) -> None:
+    register("increase", f"{__name__}.increase:Increase", summary="Steps a number field up with its arrow key.")

@@ -28,8 +28,8 @@ from gui_harness.flows.recording.targets import Namer
 from gui_harness.flows.recording.transcript import Transcript
 from gui_harness.flows.writing import Entry, flow_text
 from gui_harness.language.parser import Parser
-from gui_harness.language.steps import Type
 from gui_harness.memory.store import Store
+from gui_harness.verbs import Type
 
 _INTERRUPT = Chord("c", ("ctrl",))
 # How long Ctrl-C may take to reach us as a signal.

@@ -1,19 +1,13 @@
 """The grammar of what follows `expect` and `wait for`."""
 
 from gui_harness.core.quoting import QUOTED, VARIABLE
-from gui_harness.language.patterns import TEXT, THE, Parts, Patterns
-from gui_harness.language.steps import (
-    Expect,
-    Fact,
-    FileHolds,
-    HasState,
-    HasValue,
-    TargetShown,
-    TextShown,
-    WindowOpen,
-)
+from gui_harness.core.verb import Parts
+from gui_harness.language.patterns import TEXT, THE, Patterns
+from gui_harness.verbs.facts import Fact, FileHolds, HasState, HasValue, TargetShown, TextShown, WindowOpen
 
-EXPECTATIONS: Patterns[Expect] = Patterns()
+# Each gives a fact, and whether it should hold.
+Meaning = tuple[Fact, bool]
+FACTS: Patterns[Meaning] = Patterns()
 
 _NO = r"(?P<no>no )?"
 _TO = r"(?P<not>not to|to not)|to"
@@ -29,55 +23,55 @@ _STATES = {
 }  # fmt: skip
 
 
-def _expect(parts: Parts, fact: Fact, holds: bool = True) -> Expect:
+def _expect(parts: Parts, fact: Fact, holds: bool = True) -> Meaning:
     denials = sum(bool(parts.raw(name)) for name in ("no", "not", "absent"))
-    return Expect(fact, holds == (denials % 2 == 0))
+    return fact, holds == (denials % 2 == 0)
 
 
-@EXPECTATIONS.rule(rf"{_FILE} (?:{_TO}) (?:{_BE}) (?:the text )?(?P<text>{TEXT})")
-def _file_content(parts: Parts) -> Expect:
+@FACTS.rule(rf"{_FILE} (?:{_TO}) (?:{_BE}) (?:the text )?(?P<text>{TEXT})")
+def _file_content(parts: Parts) -> Meaning:
     return _expect(parts, FileHolds(parts.text("path"), parts.text(), bool(parts.raw("whole"))))
 
 
-@EXPECTATIONS.rule(rf"{_NO}{_FILE}{_PRESENCE}")
-def _file(parts: Parts) -> Expect:
+@FACTS.rule(rf"{_NO}{_FILE}{_PRESENCE}")
+def _file(parts: Parts) -> Meaning:
     return _expect(parts, FileHolds(parts.text("path")))
 
 
-@EXPECTATIONS.rule(
+@FACTS.rule(
     rf"{_NO}{THE}(?P<text>dialog){_PRESENCE}",
     rf"{_NO}{THE}(?:window|dialog) (?:(?:titled|named|called) )?(?P<text>{TEXT}){_PRESENCE}",
     rf"{_NO}{THE}(?P<text>{QUOTED}|(?:(?!\b(?:in|of|on|the)\b|{QUOTED}).)+?) (?:window|dialog){_PRESENCE}",
     rf"{THE}(?:window title|title of the window) (?:{_TO}) contain (?P<text>{TEXT})",
 )
-def _window(parts: Parts) -> Expect:
+def _window(parts: Parts) -> Meaning:
     return _expect(parts, WindowOpen(parts.text()))
 
 
-@EXPECTATIONS.rule(
+@FACTS.rule(
     rf"(?:to see )?(?:(?P<no>no|not) )?{THE}(?:text )?(?P<text>{TEXT}){_PRESENCE}",
     rf"(?P<not>not to see) {THE}(?:text )?(?P<text>{TEXT})",
     rf"the (?:screen|page) (?:{_TO}) (?:show|contain) (?P<text>{TEXT})",
 )
-def _text(parts: Parts) -> Expect | None:
+def _text(parts: Parts) -> Meaning | None:
     return _expect(parts, TextShown(parts.text())) if parts.text().strip() else None
 
 
-@EXPECTATIONS.rule(
+@FACTS.rule(
     rf"(?:the value of )?(?P<target>.+?) (?:{_TO}) (?:{_BE}) (?P<text>{TEXT})",
     rf"(?P<target>.+?) (?:{_TO}) (?P<whole>be) empty",
 )
-def _value(parts: Parts) -> Expect:
+def _value(parts: Parts) -> Meaning:
     return _expect(parts, HasValue(parts.target(), parts.text(), bool(parts.raw("whole"))))
 
 
-@EXPECTATIONS.rule(rf"(?P<target>.+?) (?:{_TO}) be (?P<state>{'|'.join(_STATES)})")
-def _state(parts: Parts) -> Expect:
+@FACTS.rule(rf"(?P<target>.+?) (?:{_TO}) be (?P<state>{'|'.join(_STATES)})")
+def _state(parts: Parts) -> Meaning:
     state, holds = _STATES[parts.word("state")]
     return _expect(parts, HasState(parts.target(), state), holds)
 
 
 # A clause that ends in an unknown "to …" says something else about its target, so it is not this.
-@EXPECTATIONS.rule(rf"{_NO}(?P<target>(?:(?!\b(?<!next )to\b).)+?){_PRESENCE}")
-def _target(parts: Parts) -> Expect:
+@FACTS.rule(rf"{_NO}(?P<target>(?:(?!\b(?<!next )to\b).)+?){_PRESENCE}")
+def _target(parts: Parts) -> Meaning:
     return _expect(parts, TargetShown(parts.target()))

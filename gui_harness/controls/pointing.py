@@ -1,0 +1,60 @@
+"""What verbs and drivers share of the pointer's work."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from gui_harness.core.errors import ActionFailed, TargetNotFound
+from gui_harness.core.geometry import Point
+from gui_harness.core.target import Location
+from gui_harness.engine.finding import Found
+from gui_harness.engine.step_context import Change, StepContext
+
+_DIALOG_SECONDS = 2.0
+MOST_SCROLLS = 100
+
+
+def click_at(turn: StepContext, location: Location) -> str:
+    change = turn.act(lambda: turn.run.desktop.click(location.point))
+    return with_promised_dialog(turn, location, change).describe(location)
+
+
+def with_promised_dialog(turn: StepContext, location: Location, change: Change) -> Change:
+    """A label that ends in an ellipsis opens a dialog, which may come well after its menu has gone."""
+    screen, element = turn.run.screen, location.element
+    if change.opened or screen.page or not (element and element.name.rstrip().endswith(("...", "…"))):
+        return change
+    known = {window.id for window in change.after.windows}
+    for _ in screen.tries(_DIALOG_SECONDS):
+        if any(window.id not in known for window in screen.windows()):
+            return turn.extend_change(screen.settle(change.after))
+    return change
+
+
+def select_text(turn: StepContext, found: Found) -> str:
+    location = turn.commit(found, activates=False)
+    if location.span is None:
+        raise ActionFailed("That is a place between characters. Name a word, a line or a range to select.")
+    desktop, (start, end) = turn.run.desktop, location.span
+    turn.act(lambda: desktop.click(start), reaction=0.05)
+    turn.act(lambda: desktop.click(end, modifiers=("shift",)))
+    return location.evidence
+
+
+def scroll_until(turn: StepContext, point: Point, description: str, purpose: str, ways: list[tuple[int, int]]) -> Found:
+    """Turn the wheel each way in turn, for as long as that moves anything, until the target shows."""
+    weak: TargetNotFound | Found
+    for _ in range(MOST_SCROLLS):
+        try:
+            weak = turn.find(description, purpose, 0, use_model=False)
+            if not weak.location.doubt:
+                return weak
+        except TargetNotFound as refusal:
+            weak = refusal
+        while ways and not turn.act(partial(turn.run.desktop.scroll, point, *ways[0])).changed:
+            ways = ways[1:]
+        if not ways:
+            break
+    if isinstance(weak, TargetNotFound):
+        raise weak
+    return turn.find(description, purpose, 0, use_model=False)

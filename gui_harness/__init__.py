@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gui_harness.core.errors import AmbiguousTarget, HarnessError, ModelError, TargetNotFound
     from gui_harness.core.model import Model, Prompt, Reply, Usage
-    from gui_harness.core.result import Result
+    from gui_harness.core.result import Result, RowsResult
     from gui_harness.core.scene import Scene
     from gui_harness.core.target import Location
     from gui_harness.harness import Harness
@@ -21,6 +21,7 @@ __all__ = [
     "Prompt",
     "Reply",
     "Result",
+    "RowsResult",
     "Scene",
     "TargetNotFound",
     "Usage",

@@ -15,12 +15,16 @@ from gui_harness.core.events import Listener
 from gui_harness.core.geometry import Box
 from gui_harness.core.model import Model
 from gui_harness.core.quoting import escape
-from gui_harness.core.result import Result
+from gui_harness.core.result import Result, RowsResult
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.engine.guard import Approver
 from gui_harness.engine.secrets import Secrets
-from gui_harness.flows.reading import Flow, read_flow
+from gui_harness.flows.batch import Batch
+from gui_harness.flows.journal import Journal
+from gui_harness.flows.reading import Flow
+from gui_harness.flows.rows import Row
+from gui_harness.session.rows import RowsJob
 from gui_harness.session.run import Run
 from gui_harness.session.session import Session
 from gui_harness.session.settings import load_settings, plugin_settings
@@ -65,7 +69,8 @@ class Harness:
             allow_general=allow_general,
         )
         self.session = Session(chosen, Secrets(secrets or {}), _as_object(model), _as_object(grounding_model))
-        self.session.listeners += [on_event] if on_event else []
+        if on_event:
+            self.session.listen(on_event)
         self._approve = approve
         self._lock = threading.RLock()
         # A listener may observe in the middle of a run.
@@ -91,7 +96,7 @@ class Harness:
     def stop(self) -> None:
         """End the run in progress, from any thread."""
         if self._depth:
-            self.session.control.stop()
+            self.session.stop()
 
     def run(
         self,
@@ -127,13 +132,41 @@ class Harness:
         with self.replaying(flow, expect, dry_run, max_seconds=max_seconds, max_cost=max_cost) as (_, replay):
             return replay(variables or {})
 
+    def replay_rows(
+        self,
+        flow: str | os.PathLike[str],
+        rows: str | os.PathLike[str],
+        *,
+        results: str | os.PathLike[str] | None = None,
+        variables: Mapping[str, str] | None = None,
+        expect: Sequence[str] = (),
+        retry: Sequence[int] = (),
+        resume: bool = False,
+        keep_going: bool = False,
+        max_seconds: float | None = None,
+        max_cost: float | None = None,
+    ) -> RowsResult:
+        """Run a flow for each row of a file that was not run before. The limits hold for each row."""
+        given, checks = dict(variables or {}), [expect] if isinstance(expect, str) else expect
+        job = RowsJob(self.session, Path(rows), Path(results) if results else None, given, checks, retry, resume)
+        with self.replaying(flow, checks, max_seconds=max_seconds, max_cost=max_cost) as (read, replay):
+            steps = job.steps(read)
+
+            def run(journal: Journal, waiting: Sequence[Row], finished: Callable[[int, Result], None]) -> str:
+                batch = Batch(steps, journal, lambda row: replay({**given, **row}), self.session.windows, keep_going)
+                for row, result in batch.run(waiting):
+                    finished(row.number, result)
+                return batch.halt
+
+            return job.run(job.table(read), read, steps, run)
+
     @contextmanager
     def replaying(
         self, path: str | os.PathLike[str], expect: Sequence[str] = (), dry_run: bool = False, **limits: float | None
     ) -> Iterator[tuple[Flow, Callable[[Mapping[str, str]], Result]]]:
         """A flow that is read once, and a function that runs it with variables. A stop between two runs counts."""
         with self._in_use():
-            flow = read_flow(Path(path), self.session.parser)
+            flow = self.session.read_flow(Path(path))
             yield flow, lambda variables: self._new_run(variables, expect, dry_run, limits).flow(flow)
 
     def act(self, step: str) -> Result:

@@ -49,7 +49,7 @@ def _call(task: str, app: str, runtime: Any, work: Callable[[Harness], dict[str,
         settings = load_settings()
         model = None if settings.model or runtime is None else RuntimeModel(runtime, settings.model_timeout)
         with closing(Harness(model=model, app=app or None, **more)) as gui:
-            gui.session.phase = nested_phase
+            gui.session.supply(phase=nested_phase)
             return work(gui)
     except HarnessError as error:
         return _failed(task, error.reason, str(error))

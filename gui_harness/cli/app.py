@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from gui_harness.cli import evaluate, fleet, looking, mcp, memory, record, serve, setup, tasks
+from gui_harness.cli import evaluate, fleet, looking, memory, record, serve, setup, tasks
 from gui_harness.cli.output import only_the_document, print_error, print_json
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 
@@ -35,7 +35,7 @@ app.add_typer(fleet.app, name="fleet")
 app.command()(setup.plugins)
 app.command()(setup.doctor)
 app.command()(serve.serve)
-app.command()(mcp.mcp)
+app.command()(serve.mcp)
 
 
 def _show_version(asked: bool) -> None:

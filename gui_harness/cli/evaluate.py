@@ -16,10 +16,9 @@ import typer
 
 from gui_harness.cli import collect
 from gui_harness.cli.options import ACTING_FLAGS, Common, Json, with_common
-from gui_harness.cli.output import as_text, console, print_error, print_json
+from gui_harness.cli.output import as_text, console, print_error, print_json, print_warning
 from gui_harness.core import paths
 from gui_harness.core.errors import HarnessError, Stopped
-from gui_harness.core.events import Event, Notice
 from gui_harness.evaluation.catalog import SUITES
 from gui_harness.evaluation.suite import Choices, Sample
 
@@ -83,9 +82,7 @@ def suite_command(name: str, command: Callable[..., None], leave_out: tuple[str,
     others = [each.replace(kind=keyword) for each in own if each.name != "job"]
     wrapper.__signature__ = inspect.Signature([*flags, *others])  # type: ignore[attr-defined]
     wrapper.__doc__ = entry.summary
-    return with_common(leave_out=("image", "app", "secret", *leave_out, *(() if entry.acts else _ON_SCREENSHOTS)))(
-        wrapper
-    )
+    return with_common(("image", "app", "secret", *leave_out, *(() if entry.acts else _ON_SCREENSHOTS)))(wrapper)
 
 
 def _score(
@@ -102,17 +99,10 @@ def _score(
     max_cost: TotalCost = None,
     as_json: Json = False,
 ) -> None:
-    from gui_harness.evaluation.runner import Limits, score_samples
-
-    said: set[str] = set()
-
-    def say_once(event: Event) -> None:
-        if isinstance(event, Notice) and event.message not in said:
-            said.add(event.message)
-            console(stderr=True).print(as_text(event.message, "yellow"))
+    from gui_harness.evaluation.runner import Limits, notices_once, score_samples
 
     def score(log: Log, samples: Sequence[Sample]) -> None:
-        score_samples(job, log, samples, Limits(workers, rate, max_cost), say_once)
+        score_samples(job, log, samples, Limits(workers, rate, max_cost), notices_once(print_warning))
 
     evaluate(job, score, out=out, retry_errors=retry_errors, as_json=as_json)
 

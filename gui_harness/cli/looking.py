@@ -1,14 +1,15 @@
 """The commands that only look: `locate` and `observe`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gui_harness.cli.options import ACTING_FLAGS, Common, Json, with_common
-from gui_harness.cli.output import as_text, console, print_json
+from gui_harness.cli.output import as_text, console, print_json, write_file
 from gui_harness.core.errors import UsageError
-from gui_harness.core.scene import Scene
+from gui_harness.core.frame import encode_png
 
 
 @with_common(leave_out=ACTING_FLAGS)
@@ -19,11 +20,9 @@ def locate(
     as_json: Json = False,
 ) -> None:
     """Say where a target is, or why that cannot be said."""
-    from dataclasses import asdict
-
     with common.open() as gui:
         location = gui.locate(target, grounder=grounder)
-        usage = asdict(gui.session.meter.usage)
+        usage = asdict(gui.session.usage)
     if as_json:
         print_json({**location.to_dict(), "usage": usage})
     else:
@@ -42,12 +41,13 @@ def observe(
 ) -> None:
     """List what is on the screen."""
     from gui_harness.perception.compact import describe_element
+    from gui_harness.perception.marks import draw_marks
 
     box = _box(region) if region is not None else None
     with common.open() as gui:
         scene = gui.observe(region=box, window=window)
         if marks:
-            _save_marks(scene, marks)
+            write_file(marks, encode_png(draw_marks(scene.frame.view(), scene.elements).pixels))
     if as_json:
         print_json(scene.to_dict())
     else:
@@ -60,13 +60,3 @@ def _box(text: str) -> tuple[int, int, int, int]:
     except ValueError:
         raise UsageError(f'--region takes four whole numbers, X0,Y0,X1,Y1, and "{text}" is not that.') from None
     return x0, y0, x1, y1
-
-
-def _save_marks(scene: Scene, path: Path) -> None:
-    from gui_harness.core.frame import encode_png
-    from gui_harness.perception.marks import draw_marks
-
-    try:
-        path.write_bytes(encode_png(draw_marks(scene.frame.view(), scene.elements).pixels))
-    except OSError as error:
-        raise UsageError(f'Cannot write "{path}": {error.strerror}. Choose another place.') from None

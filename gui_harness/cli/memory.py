@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gui_harness.cli.options import ACTING_FLAGS, Common, Json, with_common
-from gui_harness.cli.output import as_text, console, print_json
+from gui_harness.cli.output import as_text, console, print_json, write_file
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.frame import Frame, encode_png
 from gui_harness.core.geometry import Point
@@ -74,7 +74,7 @@ def show(
         raise _empty(store)
     if len(components) > _MOST_DRAWN:
         raise UsageError(f"One picture holds at most {_MOST_DRAWN:,} components. Name those that you want to see.")
-    _write(picture, encode_png(draw_components(components)))
+    write_file(picture, encode_png(draw_components(components)))
     document = {"app": store.app, "file": str(picture), "components": [component.name for component in components]}
     _say(as_json, document, f'Drew {_count(len(components), "component")} in "{picture}".')
 
@@ -95,7 +95,7 @@ def learn(
             _open_program(gui, program)
         learned = session.learner.learn_screen(_still_scene(gui, window), session.model)
         entries = [_entry(component, 0) for component in learned]
-    document = {"app": session.store.app, "components": entries, "usage": asdict(session.meter.usage)}
+    document = {"app": session.store.app, "components": entries, "usage": asdict(session.usage)}
     summary = f'Learned {_count(len(entries), "component")} in the memory "{session.store.app}".'
     _say(as_json, document, "\n".join((*map(_line, entries), summary)))
 
@@ -135,7 +135,7 @@ def export(
             raise UsageError(f'"{pack}" is in the folder of the memories themselves. Choose another place.')
         if not (count := len(_chosen(store, names))):
             raise _empty(store)
-        _write(pack, export_pack(store, names or None))
+        write_file(pack, export_pack(store, names or None))
     document = {"app": store.app, "file": str(pack), "components": count}
     _say(as_json, document, f'Exported {_count(count, "component")} to "{pack}".')
 
@@ -230,13 +230,6 @@ def _line(entry: dict[str, Any]) -> str:
 
 def _count(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise UsageError(f'Cannot write "{path}": {error.strerror}. Choose another place.') from None
 
 
 def _say(as_json: bool, document: dict[str, Any], text: str) -> None:

@@ -7,13 +7,13 @@ import inspect
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 import typer
 
-from gui_harness.cli.output import as_text, console
+from gui_harness.cli.output import print_warning
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Event, Notice
 
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from gui_harness.harness import Harness
 
 
-def _option(panel: str, name: str, text: str, metavar: str | None = None) -> Any:
+def option(panel: str | None, name: str, text: str, metavar: str | None = None) -> Any:
     return typer.Option(name, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
-_desktop, _model, _safety = (functools.partial(_option, panel) for panel in ("Desktop", "Model", "Safety"))
+_desktop, _model, _safety = (functools.partial(option, panel) for panel in ("Desktop", "Model", "Safety"))
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else, on standard output.")]
-Variables = Annotated[list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="A value for ${NAME}.")]
+Command = Callable[..., Any]
 
 
 @dataclass
@@ -110,30 +110,39 @@ def _secret(key: str) -> str:
 
 def _print_notice(event: Event) -> None:
     if isinstance(event, Notice):
-        console(stderr=True).print(as_text(event.message, "yellow"))
+        print_warning(event.message)
 
 
-def with_common(*, leave_out: tuple[str, ...] = ()) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Give a command the shared flags, which reach it as its parameter `common`."""
-    hints = get_type_hints(Common, include_extras=True)
-    shared = [
-        inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default, annotation=hints[each.name])
-        for each in fields(Common)
-        if each.name not in leave_out
-    ]
+def with_flags(leave_out: tuple[str, ...] = (), **groups: Any) -> Callable[[Command], Command]:
+    """Give a command the fields of dataclasses as flags. Each group reaches it as the parameter of its name."""
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    shared = {
+        name: [
+            inspect.Parameter(field, keyword, default=getattr(group, field), annotation=hint)
+            for field, hint in get_type_hints(group, include_extras=True).items()
+            if field not in leave_out
+        ]
+        for name, group in groups.items()
+    }
 
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        own = [each for each in inspect.signature(command, eval_str=True).parameters.values() if each.name != "common"]
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command, eval_str=True, locals={"Job": None}).parameters.values()
+        flags = [each for each in own if each.name not in groups and each.kind != each.VAR_KEYWORD]
+        flags += [each for group in shared.values() for each in group]
 
         @functools.wraps(command)
         def wrapper(**given: Any) -> Any:
-            return command(common=Common(**{each.name: given.pop(each.name) for each in shared}), **given)
+            made = {name: groups[name](**{each.name: given.pop(each.name) for each in shared[name]}) for name in groups}
+            return command(**made, **given)
 
-        wrapper.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        wrapper.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        wrapper.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {each.name: each.annotation for each in flags}
         return wrapper
 
     return decorate
+
+
+with_common = functools.partial(with_flags, common=Common)
 
 
 # What a command that only looks has no use for.

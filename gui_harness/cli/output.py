@@ -8,10 +8,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any, TextIO
 
 from rich.console import Console
 from rich.text import Text
+
+from gui_harness.core.errors import UsageError
 
 _document_stream: ContextVar[TextIO] = ContextVar("document_stream")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -28,6 +31,17 @@ def console(*, stderr: bool = False) -> Console:
 
 def print_error(message: str) -> None:
     console(stderr=True).print(as_text(message, "red"))
+
+
+def print_warning(message: str) -> None:
+    console(stderr=True).print(as_text(message, "yellow"))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise UsageError(f'Cannot write "{path}": {error.strerror}. Choose another place.') from None
 
 
 @contextmanager

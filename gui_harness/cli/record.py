@@ -29,7 +29,7 @@ def record(
     progress = console(stderr=True)
     with common.open() as gui:
         session = gui.session
-        if session.settings.desktop.partition(":")[0] not in ("local", "portable", "x11"):
+        if session.desktop_name not in ("local", "portable", "x11"):
             raise UsageError("Only a screen that you sit at can be recorded. Pass --desktop local or x11:DISPLAY.")
         recorder = Recorder(
             session.desktop,

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from rich import progress
 
 from gui_harness.cli.output import as_text
 from gui_harness.cli.progress import Progress
 from gui_harness.core import events
-from gui_harness.core.result import Result
 
 
 class RowProgress(Progress):
@@ -29,24 +25,23 @@ class RowProgress(Progress):
                 self._bar.update(self._task, description=as_text(" ".join(event.step.split())[:50]).plain)
             case events.StepFinished(record) if record.repair:
                 self._console.print(as_text(f"repaired: {record.repair}", "yellow"))
+            case events.RowsStarted(total, waiting):
+                if done := total - waiting:
+                    self._console.print(as_text(f"{done} of {total} rows were run before, and are left alone."))
+                self._bar.update(self._task, total=total, completed=done)
+                self._bar.start()
+            case events.RowFinished(number, result):
+                self._bar.advance(self._task)
+                if result.success:
+                    self._console.print(as_text(f"✓ row {number}: {result.status}, {result.total_time:.1f} s", "green"))
+                else:
+                    self._console.print(as_text(f"✗ row {number}: {result.summary}", "red"))
             case events.Notice():
                 super().__call__(event)
 
-    @contextmanager
-    def showing(self, total: int, waiting: int) -> Iterator[None]:
-        if waiting < total:
-            self._console.print(as_text(f"{total - waiting} of {total} rows were run before, and are left alone."))
-        self._bar.update(self._task, total=total, completed=total - waiting)
-        with self._bar:
-            yield
-            self._bar.update(self._task, description="")
-
-    def finished(self, number: int, result: Result) -> None:
-        self._bar.advance(self._task)
-        if result.success:
-            self._console.print(as_text(f"✓ row {number}: {result.status}, {result.total_time:.1f} s", "green"))
-        else:
-            self._console.print(as_text(f"✗ row {number}: {result.summary}", "red"))
+    def close(self) -> None:
+        self._bar.update(self._task, description="")
+        self._bar.stop()
 
     def ask(self, request: events.ApprovalRequest) -> bool:
         self._bar.stop()

@@ -1,11 +1,13 @@
-"""`gui-agent serve`: the web page and its HTTP API."""
+"""The commands that serve a desktop: `serve` for the web page, and `mcp` for another agent."""
 
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from gui_harness.cli.options import Common, with_common
-from gui_harness.cli.output import as_text, console
+from gui_harness.cli.output import console, print_warning
+from gui_harness.core.errors import UsageError
 
 
 @with_common()
@@ -17,7 +19,7 @@ def serve(
     """Give tasks and watch them on a web page."""
     from gui_harness.web import server
 
-    server.serve(common.open, host, port, _show_address, _warn)
+    server.serve(common.open, host, port, _show_address, print_warning)
 
 
 def _show_address(address: str) -> None:
@@ -25,5 +27,14 @@ def _show_address(address: str) -> None:
     print(address, flush=True)
 
 
-def _warn(message: str) -> None:
-    console(stderr=True).print(as_text(message, "yellow"))
+@with_common()
+def mcp(common: Common) -> None:
+    """Serve observe, locate, act, run and replay to an MCP client, on standard input and output."""
+    if find_spec("mcp") is None:
+        raise UsageError(
+            'The MCP server needs the package "mcp". Install it with: pip install "gui-harness[mcp]", '
+            "or in a clone: scripts/install.sh --extras mcp"
+        )
+    from gui_harness.mcp import server
+
+    server.serve(common.open)

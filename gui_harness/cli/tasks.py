@@ -4,109 +4,102 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gui_harness.cli.options import Common, Json, Variables, with_common
-from gui_harness.cli.output import print_json
+from gui_harness.cli.options import Common, Json, option, with_common, with_flags
+from gui_harness.cli.output import as_text, console, print_json
 from gui_harness.cli.progress import Progress, print_result
 from gui_harness.core.errors import Stopped, UsageError
 from gui_harness.core.events import ApprovalRequest
-from gui_harness.core.result import Result
+from gui_harness.core.result import Result, RowsResult
 
 if TYPE_CHECKING:
     from gui_harness.harness import Harness
 
-Checks = Annotated[
-    list[str] | None,
-    typer.Option("--expect", metavar="CHECK", help="A check for the end, such as 'the file \"a.txt\" to exist'."),
-]
-MaxSeconds = Annotated[float | None, typer.Option(metavar="N", help="A limit on time.", rich_help_panel="Safety")]
-MaxCost = Annotated[float | None, typer.Option(metavar="USD", help="A limit on money.", rich_help_panel="Safety")]
-DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="Show the next action, and do nothing.", rich_help_panel="Safety")
-]
+_safety, _rows = partial(option, "Safety"), partial(option, "Rows")
+MaxSteps = Annotated[int | None, _safety("--max-steps", "Steps that a model may choose (default: 15).", "N")]
+DryRun = Annotated[bool, _safety("--dry-run", "Show the next action, and do nothing.")]
 
 
-def _rows(text: str, metavar: str | None, *names: str) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Rows", show_default=False)
+@dataclass
+class RunFlags:
+    variables: Annotated[list[str] | None, option(None, "--var", "A value for ${NAME}.", "NAME=VALUE")] = None
+    expect: Annotated[
+        list[str] | None,
+        option(None, "--expect", "A last check, such as 'the file \"a.txt\" to exist'.", "CHECK"),
+    ] = None
+    max_seconds: Annotated[float | None, _safety("--max-seconds", "A limit on time.", "N")] = None
+    max_cost: Annotated[float | None, _safety("--max-cost", "A limit on money.", "USD")] = None
+    as_json: Json = False
+
+    def arguments(self) -> dict[str, Any]:
+        """As `Harness.run` and `Harness.replay` take them."""
+        from gui_harness.session.settings import pairs
+
+        limits = {"max_seconds": self.max_seconds, "max_cost": self.max_cost}
+        return {"variables": pairs(self.variables or (), "--var"), "expect": self.expect or (), **limits}
+
+
+@dataclass
+class RowFlags:
+    results: Annotated[Path | None, _rows("--results", "Where they go (default: ROWS.results.csv).", "FILE")] = None
+    retry: Annotated[list[int] | None, _rows("--retry", "Run a row again that failed or was cut short.", "ROW")] = None
+    resume: Annotated[bool, _rows("--resume", "Go on although the work or finished rows were edited.")] = False
+    keep_going: Annotated[bool, _rows("--keep-going", "Go on after any failed row, whatever it left behind.")] = False
 
 
 @with_common()
+@with_flags(flags=RunFlags)
 def run(
     common: Common,
+    flags: RunFlags,
     task: Annotated[str, typer.Argument(metavar="TASK", help="Explicit steps, or with --model any task.")],
     planner: Annotated[str | None, typer.Option(metavar="NAME", help="steps, model or a plugin's.")] = None,
     save_flow: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a successful run to replay.")] = None,
-    variables: Variables = None,
-    expect: Checks = None,
-    max_steps: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Steps that a model may choose (default: 15).", rich_help_panel="Safety"),
-    ] = None,
-    max_seconds: MaxSeconds = None,
-    max_cost: MaxCost = None,
+    max_steps: MaxSteps = None,
     dry_run: DryRun = False,
-    as_json: Json = False,
 ) -> int:
     """Carry out a task."""
-    from gui_harness.session.settings import pairs
-
-    values = pairs(variables or (), "--var")
+    given = flags.arguments()
     with attended(common) as gui:
-        result = gui.run(
-            task,
-            max_steps=max_steps,
-            max_seconds=max_seconds,
-            max_cost=max_cost,
-            variables=values,
-            expect=expect or (),
-            planner=planner,
-            dry_run=dry_run,
-            save_flow=save_flow,
-        )
-    return report(result, as_json)
+        result = gui.run(task, planner=planner, max_steps=max_steps, dry_run=dry_run, save_flow=save_flow, **given)
+    return report(result, flags.as_json)
 
 
 @with_common()
+@with_flags(flags=RunFlags, rows=RowFlags)
 def replay(
     common: Common,
+    flags: RunFlags,
+    rows: RowFlags,
     flow: Annotated[Path, typer.Argument(metavar="FLOW", help="A file of steps.")],
-    variables: Variables = None,
-    each: Annotated[Path | None, _rows("Run the flow for each row. Columns give the variables.", "ROWS.csv")] = None,
-    results: Annotated[Path | None, _rows("Where the results go (default: ROWS.results.csv).", "FILE")] = None,
-    retry: Annotated[list[int] | None, _rows("Run a row again that failed or was cut short.", "ROW")] = None,
-    resume: Annotated[bool, _rows("Go on although the flow or finished rows were edited.", None, "--resume")] = False,
-    keep_going: Annotated[bool, _rows("Go on after any failed row.", None, "--keep-going")] = False,
-    expect: Checks = None,
-    max_seconds: MaxSeconds = None,
-    max_cost: MaxCost = None,
+    each: Annotated[Path | None, _rows("--each", "Run it for each row. Columns are the variables.", "ROWS.csv")] = None,
     dry_run: DryRun = False,
-    as_json: Json = False,
 ) -> int:
     """Repeat a saved flow, with no model."""
-    from gui_harness.session.settings import pairs
+    from gui_harness.cli.row_progress import RowProgress
+    from gui_harness.session.rows import RowsJob
 
-    values = pairs(variables or (), "--var")
-    if each is not None:
-        from gui_harness.cli.each import Each
-        from gui_harness.cli.row_progress import RowProgress
-
-        job = Each(each, results, values, expect or (), retry or (), resume, keep_going)
-        limits, bar = {"max_seconds": max_seconds, "max_cost": max_cost}, RowProgress()
-        with attended(common, None if dry_run else bar) as gui:
-            if dry_run:
-                return report(job.try_first(gui, flow, limits), as_json)
-            return job.run(gui, flow, limits, bar, as_json)
-    if results or retry or resume or keep_going:
+    given = flags.arguments()
+    if each is None and any(vars(rows).values()):
         raise UsageError("--results, --retry, --resume and --keep-going need --each ROWS.csv.")
-    with attended(common) as gui:
-        result = gui.replay(
-            flow, variables=values, expect=expect or (), max_seconds=max_seconds, max_cost=max_cost, dry_run=dry_run
-        )
-    return report(result, as_json)
+    result: Result | RowsResult
+    with attended(common, RowProgress() if each and not dry_run else None) as gui:
+        if each and not dry_run:
+            result = gui.replay_rows(flow, each, **{**vars(rows), "retry": rows.retry or ()}, **given)
+        else:
+            if each:
+                job = RowsJob(gui.session, each, None, given["variables"], given["expect"])
+                table = job.table(gui.session.read_flow(flow))
+                console(stderr=True).print(as_text(f"{len(table.rows)} rows were read. This is the first:"))
+                given["variables"] |= table.rows[0].variables
+            result = gui.replay(flow, dry_run=dry_run, **given)
+    return report(result, flags.as_json)
 
 
 @contextmanager
@@ -130,7 +123,7 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
         if stopping:
             raise KeyboardInterrupt
         stopping = True
-        gui.session.control.stop()
+        gui.session.stop()
 
     on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
     with closing(progress), common.open(on_event=progress, approve=ask if on_terminal else None) as gui:
@@ -139,9 +132,12 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
         yield gui
 
 
-def report(result: Result, as_json: bool) -> int:
+def report(result: Result | RowsResult, as_json: bool) -> int:
     if as_json:
         print_json(result.to_dict())
+    elif isinstance(result, RowsResult):
+        console().print(as_text(f"{result.status}: {result.summary}", "green" if result.success else "yellow"))
+        console().print(as_text(f"results: {result.results}", "dim"))
     else:
         print_result(result)
     if result.success or result.reason == "dry_run":

@@ -90,6 +90,20 @@ class RunFinished(Event):
     result: Result
 
 
+@dataclass(frozen=True)
+class RowsStarted(Event):
+    kind = "rows_started"
+    total: int
+    waiting: int
+
+
+@dataclass(frozen=True)
+class RowFinished(Event):
+    kind = "row_finished"
+    number: int
+    result: Result
+
+
 Listener = Callable[[Event], None]
 
 

@@ -80,3 +80,22 @@ class Result:
             "run_dir": self.run_dir,
             "values": self.values,
         }
+
+
+@dataclass(frozen=True)
+class RowsResult:
+    """How a flow went over the rows of a file. `results` is the path of the CSV file that lists them."""
+
+    status: Literal["done", "failed", "stopped"]
+    reason: str | None
+    summary: str
+    results: str
+    counts: dict[str, int]
+    rows: list[dict[str, Any]]
+
+    @property
+    def success(self) -> bool:
+        return self.status == "done"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "success": self.success}

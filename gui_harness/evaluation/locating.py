@@ -96,15 +96,12 @@ class _Locator:
         if fault := self._show(question):
             return Record("error", fault, "bad_sample", turns=(False,) * self._precise)
         session, self._unusable = self._gui.session, 0
-        session.meter.reset()
         # A cascade drops a grounder that failed once, which would tie a score to the order of the rows.
-        vars(session).pop("cascade", None)
+        session.start_afresh()
         record = self._judge(question, self._attempt(question))
         seconds = time.monotonic() - started
         picture = None if record.outcome == "hit" else self._picture(question, record.point)
-        return replace(
-            record, usage=session.meter.usage, seconds=seconds, unusable_replies=self._unusable, picture=picture
-        )
+        return replace(record, usage=session.usage, seconds=seconds, unusable_replies=self._unusable, picture=picture)
 
     def _harness(self, image: Path | str) -> Harness:
         return Harness(**{**self._arguments, "desktop": f"image:{image}"})
@@ -122,12 +119,10 @@ class _Locator:
         if question.image != self._image:
             old, self._image, self._gui = self._gui, None, self._harness(question.image)
             if old is not self._lender:
-                old.close()
-                # Its parts refer to it, so old screenshots would pile up until a full garbage collection.
-                vars(old.session).clear()
-            self._gui.session.ocr_engines = self._lender.session.ocr_engines
+                old.session.discard()
+            self._gui.session.supply(ocr_engines=self._lender.session.ocr_engines)
             try:
-                _ = self._gui.session.desktop
+                self._gui.session.capture()
             except UsageError as error:
                 return str(error)
             self._image = question.image
@@ -189,7 +184,7 @@ class _Locator:
 
     def _stretch(self, question: Question) -> Size:
         """Pixels of the file for one of the label's. They differ where a set's images were resized."""
-        box = self._gui.session.desktop.capture().box
+        box = self._gui.session.capture().box
         width, height = question.size or (box.width, box.height)
         return box.width / width, box.height / height
 
@@ -200,4 +195,4 @@ class _Locator:
     def _picture(self, question: Question, point: Corner | None) -> bytes:
         across, down = self._stretch(question)
         outline = [(x * across, y * down) for x, y in question.label.outline] if question.label else []
-        return picture_of(self._gui.session.desktop.capture().pixels, outline, point)
+        return picture_of(self._gui.session.capture().pixels, outline, point)

@@ -58,8 +58,8 @@ class _Episode:
         self._harness = Harness("vm", **options)
         session = self._harness.session
         self._desktop = FedDesktop(system, session.control)
-        session.desktop = self._desktop
-        session.listeners.append(self._hear)
+        session.supply(desktop=self._desktop)
+        session.listen(self._hear)
         self._thread = threading.Thread(target=self._run, name="gui-harness OSWorld", daemon=True)
 
     def _hear(self, event: Event) -> None:
@@ -90,12 +90,11 @@ class _Episode:
         if self._fault or self.result is None:
             raise self._fault or HarnessError("The task ended with no result.")
         # FAIL is the claim that the task cannot be done, and scores as such. Giving up must not earn that.
-        return f"{self.result.status}: {self.result.summary}", [
-            "FAIL" if self.result.status == "infeasible" else "DONE"
-        ]
+        last = "FAIL" if self.result.status == "infeasible" else "DONE"
+        return f"{self.result.status}: {self.result.summary}", [last]
 
     def end(self) -> None:
-        self._harness.session.control.stop()
+        self._harness.session.stop()
         if self._thread.ident is None:
             self._harness.close()
         else:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
 from typing import Any
 
 from gui_harness.core.control import Control
 from gui_harness.core.errors import BudgetExceeded, ModelError, Stopped
 from gui_harness.core.events import Listener, Notice
 from gui_harness.core.model import Model, Prompt, Reply
+from gui_harness.evaluation.backlog import Backlog
 from gui_harness.evaluation.catalog import SUITES
 from gui_harness.evaluation.job import Job
 from gui_harness.evaluation.log import Log
@@ -43,9 +43,15 @@ def score_samples(job: Job, log: Log, samples: Sequence[Sample], limits: Limits,
         named = {role: session.named_model(getattr(session.settings, role)) for role in ("model", "grounding_model")}
         models = {role: _PacedModel(model, pace.wait) for role, model in named.items() if model}
         workers = limits.workers or (_WORKERS_WITH_MODEL if models and not SUITES[job.name].acts else 1)
-        sitting = _Sitting(log, samples, limits.max_cost, session.control, listener)
+        scoring = _Scoring(log, samples, limits.max_cost, session.control, listener)
         arguments = {**job.arguments, **models, "on_event": listener}
-        sitting.run(min(workers, len(samples)), job, arguments)
+        scoring.run(min(workers, len(samples)), job, arguments)
+
+
+def notices_once(notify: Callable[[str], None]) -> Listener:
+    """Every sample may give the same notice."""
+    once = cache(notify)
+    return lambda event: once(event.message) if isinstance(event, Notice) else None
 
 
 class _Pace:
@@ -99,13 +105,12 @@ class Watch:
             )
 
 
-class _Sitting:
+class _Scoring:
     def __init__(
         self, log: Log, samples: Sequence[Sample], max_cost: float | None, control: Control, listener: Listener
     ) -> None:
         self._log, self._watch, self._control = log, Watch(log, max_cost, listener), control
-        self._untouched = deque(deque(batch) for _, batch in groupby(samples, lambda sample: sample.batch))
-        self._begun: list[deque[Sample]] = []
+        self._backlog = Backlog(samples, lambda sample: sample.batch)
         self._lock = threading.Lock()
         self._ending: BaseException | None = None
 
@@ -127,9 +132,10 @@ class _Sitting:
     def _work(self, job: Job, arguments: Mapping[str, Any]) -> None:
         try:
             with job.suite().open(arguments) as worker:
-                batch: deque[Sample] = deque()
-                while taken := self._take(batch):
-                    batch, sample = taken
+                sample = None
+                while sample := self._backlog.take(after=sample):
+                    with self._lock:
+                        self._watch.before_sample()
                     self._finish(sample, worker(sample))
         except BaseException as error:  # noqa: BLE001 - carried to the thread that waits
             self._end(error)
@@ -140,19 +146,7 @@ class _Sitting:
             self._ending = cause if isinstance(cause, Stopped) else Stopped("Stopped by the user.")
             self._control.stop()
         self._ending = self._ending or cause
-
-    def _take(self, own: deque[Sample]) -> tuple[deque[Sample], Sample] | None:
-        """From the worker's own batch, then from a new one, and last from the longest that another has begun."""
-        with self._lock:
-            self._begun = [batch for batch in self._begun if batch]
-            if self._ending or not (self._untouched or self._begun):
-                return None
-            self._watch.before_sample()
-            if not own and self._untouched:
-                own = self._untouched.popleft()
-                self._begun.append(own)
-            own = own or max(self._begun, key=len)
-            return own, own.popleft()
+        self._backlog.close()
 
     def _finish(self, sample: Sample, record: Record) -> None:
         # Ctrl-C also reaches the programs under test, so what ends after it says nothing.

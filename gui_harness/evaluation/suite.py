@@ -75,7 +75,7 @@ class Record:
     measures: Mapping[str, float] = field(default_factory=dict)
     # Whether the answer stood on the label after each turn, for a protocol that has turns.
     turns: tuple[bool, ...] = ()
-    # Replies that could not be parsed, whether or not asking again mended that.
+    # Replies that could not be parsed, whether or not asking again fixed that.
     unusable_replies: int = 0
     # A JPEG file that shows a miss, from `pictures.picture_of`.
     picture: bytes | None = field(default=None, repr=False)

@@ -17,7 +17,7 @@ from typing import Any
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.fleet.local_cluster import LOOPBACK, NO_REPORTS, local_cluster
-from gui_harness.fleet.scheduler import Hand, WorkerLost
+from gui_harness.fleet.scheduler import WorkerHandle, WorkerLost
 from gui_harness.fleet.worker import Answer, Worker
 
 _ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5})")
@@ -41,8 +41,8 @@ def require_cluster(address: str) -> None:
 
 
 @contextmanager
-def open_cluster(address: str | None, variables: Mapping[str, str]) -> Iterator[Callable[[], Hand]]:
-    """A way to hire workers, whose environment gets `variables`. Ray logs those, so they hold nothing secret.
+def open_cluster(address: str | None, variables: Mapping[str, str]) -> Iterator[Callable[[], WorkerHandle]]:
+    """A way to spawn workers, whose environment gets `variables`. Ray logs those, so they hold nothing secret.
 
     Ray reads its settings from the environment as it is imported, so a process can open only one cluster.
     """
@@ -59,7 +59,7 @@ def open_cluster(address: str | None, variables: Mapping[str, str]) -> Iterator[
         held.enter_context(redirect_stdout(io.StringIO()))
         held.callback(ray.shutdown)
         _connect(address)
-        yield _Agency({**variables, **_WORKER_ENVIRONMENT}).hire
+        yield _Placer({**variables, **_WORKER_ENVIRONMENT}).spawn
 
 
 def _connect(address: str) -> None:
@@ -84,7 +84,7 @@ def _connect(address: str) -> None:
         signal.signal(signal.SIGTERM, on_termination)
 
 
-class _Agency:
+class _Placer:
     """Puts each new worker on the node that has the fewest for its processors."""
 
     def __init__(self, variables: dict[str, str]) -> None:
@@ -93,15 +93,15 @@ class _Agency:
         self._actor: Any = ray.remote(Worker)
         self._variables = variables
         self._lock = threading.Lock()
-        self._hands: list[_Hand] = []
+        self._workers: list[_RayWorker] = []
 
-    def hire(self) -> Hand:
+    def spawn(self) -> WorkerHandle:
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
         with self._lock:
-            self._hands = [hand for hand in self._hands if not hand.killed]
-            load = Counter(hand.node for hand in self._hands)
+            self._workers = [worker for worker in self._workers if not worker.killed]
+            load = Counter(worker.node for worker in self._workers)
             nodes = ray.nodes()  # type: ignore[no-untyped-call]
             cores = {node["NodeID"]: node["Resources"].get("CPU") for node in nodes if node["Alive"]}
             if not any(cores.values()):
@@ -119,11 +119,11 @@ class _Agency:
                 scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=False),
                 runtime_env={"env_vars": self._variables},
             ).remote()
-            self._hands.append(_Hand(actor, node))
-            return self._hands[-1]
+            self._workers.append(_RayWorker(actor, node))
+            return self._workers[-1]
 
 
-class _Hand:
+class _RayWorker:
     def __init__(self, actor: Any, node: str) -> None:
         self._actor, self.node = actor, node
         self.killed = False

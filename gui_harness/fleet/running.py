@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from gui_harness.core.errors import UsageError
-from gui_harness.core.events import Event, Notice
 from gui_harness.evaluation.job import Job
 from gui_harness.evaluation.log import Log
-from gui_harness.evaluation.runner import Watch
+from gui_harness.evaluation.runner import Watch, notices_once
 from gui_harness.evaluation.suite import Sample
 from gui_harness.fleet.cluster import open_cluster, require_cluster
 from gui_harness.fleet.ledgers import SampleLedger
@@ -86,8 +85,8 @@ class Fleet:
         variables = {f"GUI_AGENT_{name.upper()}": str(value) for name, value in values.items()}
         # A VM may be out of reach, so all are tried even for a few items.
         places = self.places[: len(items)] if self.places[0].disposable else self.places
-        with open_cluster(self.address, variables) as hire:
-            Scheduler(work, ledger, hire, policy=self.policy, memory=memory, notify=notify).run(items, places)
+        with open_cluster(self.address, variables) as spawn:
+            Scheduler(work, ledger, spawn, policy=self.policy, memory=memory, notify=notify).run(items, places)
 
     def adopt(self, job: Job) -> Job:
         """The job as its log should describe it: with the kind of desktop, and a path that holds from anywhere."""
@@ -101,11 +100,5 @@ class Fleet:
         with closing(Harness(**job.arguments)) as gui:
             settings = gui.session.settings
         work = Samples(replace(job, arguments={**job.arguments, **travelling(settings)}))
-        said: set[Event] = set()
-
-        def say_once(event: Event) -> None:
-            if isinstance(event, Notice) and event not in said:
-                said.add(event)
-                notify(event.message)
-
-        self.run(work, samples, SampleLedger(log, Watch(log, max_cost, say_once)), settings, SharedMemory(None), notify)
+        ledger = SampleLedger(log, Watch(log, max_cost, notices_once(notify)))
+        self.run(work, samples, ledger, settings, SharedMemory(None), notify)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
-from gui_harness.fleet.backlog import Backlog
+from gui_harness.evaluation.backlog import Backlog
 from gui_harness.fleet.sharing import SharedMemory
 from gui_harness.fleet.work import Done, Work
 from gui_harness.fleet.worker import Answer
@@ -28,7 +28,7 @@ class WorkerLost(HarnessError):
     reason = "worker_lost"
 
 
-class Hand(Protocol):
+class WorkerHandle(Protocol):
     """Our end of a `Worker`."""
 
     def call(self, method: str, *arguments: Any) -> Answer:
@@ -77,18 +77,18 @@ class Scheduler:
         self,
         work: Work,
         ledger: Ledger,
-        hire: Callable[[], Hand],
+        spawn: Callable[[], WorkerHandle],
         *,
         policy: Policy,
         memory: SharedMemory,
         notify: Callable[[str], None],
     ) -> None:
-        self._work, self._ledger, self._hire, self._policy, self._memory = work, ledger, hire, policy, memory
+        self._work, self._ledger, self._spawn, self._policy, self._memory = work, ledger, spawn, policy, memory
         self._notify = notify
         self._lock = threading.RLock()
         self._said: set[str] = set()
-        self._hands: set[Hand] = set()
-        self._starting: set[Hand] = set()
+        self._workers: set[WorkerHandle] = set()
+        self._starting: set[WorkerHandle] = set()
         self._tries: Counter[int] = Counter()
         self._ending: BaseException | None = None
         self._last_fault = HarnessError("")
@@ -105,9 +105,9 @@ class Scheduler:
             self._end(Stopped("Stopped by the user."))
             self._notify("Stopping every desktop. Press Ctrl-C again to end them at once.")
             with suppress(KeyboardInterrupt):
-                self._tell(self._hands, lambda hand: hand.stop())
+                self._tell(self._workers, lambda worker: worker.stop())
                 self._join(threads, _GRACE_SECONDS)
-            self._tell(self._hands, lambda hand: hand.kill())
+            self._tell(self._workers, lambda worker: worker.kill())
             self._join(threads, _GRACE_SECONDS)
         if self._ending:
             raise self._ending
@@ -120,16 +120,16 @@ class Scheduler:
         while any(thread.is_alive() for thread in threads) and time.monotonic() < deadline:
             # Nothing waits for a desktop that is still opening when no item is left for it.
             if self._backlog.settled:
-                self._tell(self._starting, lambda hand: hand.kill())
-                self._tell(set() if stopped else self._hands, lambda hand: hand.stop())
+                self._tell(self._starting, lambda worker: worker.kill())
+                self._tell(set() if stopped else self._workers, lambda worker: worker.stop())
                 stopped = True
             # An interrupted `Thread.join` can leave a running thread marked as ended.
             time.sleep(0.05)
 
-    def _tell(self, hands: set[Hand], message: Callable[[Hand], None]) -> None:
+    def _tell(self, workers: set[WorkerHandle], message: Callable[[WorkerHandle], None]) -> None:
         with self._lock:
-            for hand in hands:
-                message(hand)
+            for worker in workers:
+                message(worker)
 
     def _end(self, cause: BaseException) -> None:
         """No more items are begun."""
@@ -143,7 +143,7 @@ class Scheduler:
         try:
             while self._backlog.wait():
                 try:
-                    self._employ(place, faults.clear)
+                    self._use_worker(place, faults.clear)
                 except HarnessError as fault:
                     faults.append(fault)
                     if not self._may_replace(place, faults):
@@ -161,46 +161,46 @@ class Scheduler:
         self._notify(f"{place.name} {'gets a new worker' if replace else 'takes no more work'}: {fault}")
         return replace
 
-    def _employ(self, place: Place, succeeded: Callable[[], None]) -> None:
-        hand = self._hire()
+    def _use_worker(self, place: Place, succeeded: Callable[[], None]) -> None:
+        worker = self._spawn()
         with self._lock:
-            self._hands.add(hand)
-            self._starting.add(hand)
+            self._workers.add(worker)
+            self._starting.add(worker)
         try:
             try:
-                self._call(hand, "assign", self._work, place.desktop, socket.gethostname())
+                self._call(worker, "assign", self._work, place.desktop, socket.gethostname())
             finally:
                 with self._lock:
-                    self._starting.discard(hand)
-            self._keep_busy(hand, place, succeeded)
+                    self._starting.discard(worker)
+            self._keep_busy(worker, place, succeeded)
         finally:
             with suppress(HarnessError):
-                self._call(hand, "close")
-            hand.kill()
+                self._call(worker, "close")
+            worker.kill()
             with self._lock:
-                self._hands.discard(hand)
+                self._workers.discard(worker)
 
-    def _keep_busy(self, hand: Hand, place: Place, succeeded: Callable[[], None]) -> None:
+    def _keep_busy(self, worker: WorkerHandle, place: Place, succeeded: Callable[[], None]) -> None:
         last, packs_sent, afresh, ready = None, 0, False, False
         while self._backlog.wait():
             if not ready:
                 packs = self._memory.packs[packs_sent:]
-                self._call(hand, "prepare", packs, afresh)
+                self._call(worker, "prepare", packs, afresh)
                 packs_sent, ready = packs_sent + len(packs), True
             if (item := self._backlog.take(last)) is None:
                 continue
-            done = self._attempt(hand, place, item)
+            done = self._attempt(worker, place, item)
             if done.doubt and (done.lost or not (place.disposable or self._policy.keep_going)):
                 raise HarnessError(done.doubt, reason="desktop_lost" if done.lost else "in_doubt")
             succeeded()
             last, afresh, ready = item, bool(done.doubt) and place.disposable, False
 
-    def _attempt(self, hand: Hand, place: Place, item: Any) -> Done:
+    def _attempt(self, worker: WorkerHandle, place: Place, item: Any) -> Done:
         again = False
         try:
             self._record(self._ledger.begin, item)
             try:
-                done = self._call(hand, "do", item).done
+                done = self._call(worker, "do", item).done
             except HarnessError as fault:
                 again = self._after_fault(item, fault)
                 if place.disposable or self._policy.keep_going:
@@ -241,8 +241,8 @@ class Scheduler:
                 self._end(error)
                 raise
 
-    def _call(self, hand: Hand, method: str, *arguments: Any) -> Answer:
-        answer = hand.call(method, *arguments)
+    def _call(self, worker: WorkerHandle, method: str, *arguments: Any) -> Answer:
+        answer = worker.call(method, *arguments)
         notices = list(answer.notices)
         try:
             if answer.pack:

@@ -45,7 +45,7 @@ class Ran(NamedTuple):
         return cls(Outcome.of(result), replace(result, history=()))
 
 
-class Site(Protocol):
+class Workspace(Protocol):
     """What a worker offers the work."""
 
     desktop: str | None
@@ -65,7 +65,7 @@ class Work(Protocol):
     def shares_desktop(self) -> bool:
         """Whether one opening serves item after item."""
 
-    def open(self, site: Site) -> AbstractContextManager[Callable[[Any], Done]]: ...
+    def open(self, workspace: Workspace) -> AbstractContextManager[Callable[[Any], Done]]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,8 +77,8 @@ class _Runs:
     setup: str | None = None
 
     @contextmanager
-    def _prepared(self, site: Site) -> Iterator[Harness]:
-        with site.harness(self.arguments) as gui:
+    def _prepared(self, workspace: Workspace) -> Iterator[Harness]:
+        with workspace.harness(self.arguments) as gui:
             if self.setup:
                 result = gui.run(self.setup, planner="steps", variables=self.variables)
                 if not result.success:
@@ -96,16 +96,16 @@ class Rows(_Runs):
     shares_desktop = True
 
     @contextmanager
-    def open(self, site: Site) -> Iterator[Callable[[Row], Done]]:
-        path = site.folder / "flow" / self.flow_name
+    def open(self, workspace: Workspace) -> Iterator[Callable[[Row], Done]]:
+        path = workspace.folder / "flow" / self.flow_name
         path.parent.mkdir(exist_ok=True)
         path.write_text(self.flow_text, encoding="utf-8")
-        with self._prepared(site) as gui, gui.replaying(path, self.expect) as (flow, replay):
+        with self._prepared(workspace) as gui, gui.replaying(path, self.expect) as (flow, replay):
             yield partial(self._run, gui, flow, replay)
 
     def _run(self, gui: Harness, flow: Flow, replay: Callable[[Mapping[str, str]], Result], row: Row) -> Done:
         try:
-            before = gui.session.screen.windows()
+            before = gui.session.windows()
         except HarnessError as error:
             return Done(Ran.of(_refusal(gui, error)), doubt=str(error), lost=True)
         result = replay({**self.variables, **row.variables})
@@ -113,7 +113,7 @@ class Rows(_Runs):
         if result.success or result.status == "stopped":
             return Done(ran)
         try:
-            doubt = left_in_doubt(flow.steps, result, before, gui.session.screen.windows())
+            doubt = left_in_doubt(flow.steps, result, before, gui.session.windows())
         except HarnessError as error:
             return Done(ran, doubt=str(error), lost=True, touched=ran.outcome.touched)
         return Done(ran, doubt=f"Row {row.number} failed, and {doubt}." if doubt else "")
@@ -126,8 +126,8 @@ class Tasks(_Runs):
     shares_desktop = False
 
     @contextmanager
-    def open(self, site: Site) -> Iterator[Callable[[Row], Done]]:
-        with self._prepared(site) as gui:
+    def open(self, workspace: Workspace) -> Iterator[Callable[[Row], Done]]:
+        with self._prepared(workspace) as gui:
             yield partial(self._run, gui)
 
     def _run(self, gui: Harness, row: Row) -> Done:
@@ -153,10 +153,12 @@ class Samples:
         return self.job.arguments
 
     @contextmanager
-    def open(self, site: Site) -> Iterator[Callable[[Sample], Done]]:
-        with self.job.suite().open({**self.arguments, "desktop": site.desktop, "on_event": site.listener}) as score:
+    def open(self, workspace: Workspace) -> Iterator[Callable[[Sample], Done]]:
+        with self.job.suite().open(
+            {**self.arguments, "desktop": workspace.desktop, "on_event": workspace.listener}
+        ) as score:
             yield lambda sample: Done(score(sample))
 
 
 def _refusal(gui: Harness, error: HarnessError) -> Result:
-    return Result("", "failed", error.reason, gui.session.secrets.redact(str(error)), 0.0, (), Usage(), "")
+    return Result("", "failed", error.reason, gui.session.redact(str(error)), 0.0, (), Usage(), "")

@@ -40,13 +40,13 @@ class Worker:
         # A desktop and its memory belong to the thread that opened them.
         self._thread = ThreadPoolExecutor(1, initializer=_allow_interrupts)
         self._stopping = threading.Event()
-        self._site: _Site | None = None
+        self._workspace: _Workspace | None = None
 
     def assign(self, work: Work, desktop: str | None, driver_host: str) -> Answer:
         """Apart from the constructor, since Ray stores a constructor's arguments, and these hold the secrets."""
 
         def settle() -> None:
-            self._site = _Site(work, desktop, driver_host, self._stopping)
+            self._workspace = _Workspace(work, desktop, driver_host, self._stopping)
 
         return self._answer(settle)
 
@@ -59,34 +59,34 @@ class Worker:
 
     def stop(self) -> None:
         self._stopping.set()
-        if self._site and (gui := self._site.gui):
-            gui.session.control.stop()
+        if self._workspace and (gui := self._workspace.gui):
+            gui.session.stop()
 
     def close(self) -> Answer:
-        return self._answer(lambda: self._site.close() if self._site else None)
+        return self._answer(lambda: self._workspace.close() if self._workspace else None)
 
     @property
-    def _assigned(self) -> _Site:
-        assert self._site is not None
+    def _assigned(self) -> _Workspace:
+        assert self._workspace is not None
         if self._stopping.is_set():
             raise Stopped("Stopped by the user.", reason="unstarted")
-        return self._site
+        return self._workspace
 
     def _answer(self, call: Callable[[], Done | None]) -> Answer:
         try:
             answer = Answer(self._thread.submit(call).result())
         except Exception as error:  # noqa: BLE001 - the boundary of the process
             answer = Answer(error=self._portable(error))
-        return self._site.with_news(answer) if self._site else answer
+        return self._workspace.with_news(answer) if self._workspace else answer
 
     def _portable(self, error: Exception) -> HarnessError:
         said = str(error) if isinstance(error, HarnessError) else f"{type(error).__name__}: {error}"
         kind = next((kind for kind in (UsageError, Stopped) if isinstance(error, kind)), HarnessError)
         reason = error.reason if isinstance(error, HarnessError) else "crash"
-        return kind(hide_keys(self._site.secrets.redact(said) if self._site else said), reason=reason)
+        return kind(hide_keys(self._workspace.secrets.redact(said) if self._workspace else said), reason=reason)
 
 
-class _Site:
+class _Workspace:
     """Its memory is a copy, so that a fleet neither reads nor changes that of the machine it runs on."""
 
     def __init__(self, work: Work, desktop: str | None, driver_host: str, stopping: threading.Event) -> None:
@@ -108,7 +108,7 @@ class _Site:
     @contextmanager
     def harness(self, arguments: Mapping[str, Any]) -> Iterator[Harness]:
         gui = Harness(**{**arguments, "desktop": self.desktop, "on_event": self._hear})
-        gui.session.store = self._store
+        gui.session.supply(store=self._store)
         self.gui = gui
         try:
             with gui:

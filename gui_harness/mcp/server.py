@@ -21,7 +21,7 @@ from mcp.server.stdio import stdio_server
 
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.harness import Harness
-from gui_harness.mcp.desk import Desk
+from gui_harness.mcp.calls import CallQueue
 from gui_harness.mcp.tools import Answer, Tools, list_tools
 from gui_harness.models.images import media_type
 from gui_harness.models.prompts import load_prompt
@@ -35,30 +35,30 @@ def serve(open_harness: Callable[[], AbstractContextManager[Harness]]) -> None:
     streams = _take_standard_streams()
     faults: list[BaseException] = []
     with open_harness() as gui:
-        desk: Desk[Answer] = Desk(gui.session.control)
-        server = _server(Tools(gui), desk)
+        calls: CallQueue[Answer] = CallQueue(gui.session.control)
+        server = _server(Tools(gui), calls)
 
         def talk() -> None:
             try:
-                asyncio.run(_converse(server, desk, *streams))
+                asyncio.run(_converse(server, calls, *streams))
             except Exception as error:  # noqa: BLE001 - the thread's boundary; reported below
                 # Some releases fail when a stopped call answers a client that has gone.
-                if not desk.closed:
+                if not calls.closed:
                     faults.append(HarnessError(f"The connection to the client failed ({_cause(error)})."))
             finally:
-                desk.close()
+                calls.close()
 
         def stop(*_: object) -> None:
             if faults:
                 raise KeyboardInterrupt
             faults.append(Stopped("Stopped by a signal."))
-            # This thread may have been interrupted while it held the desk's lock.
-            threading.Thread(target=desk.close).start()
+            # This thread may have been interrupted while it held the queue's lock.
+            threading.Thread(target=calls.close).start()
 
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
         threading.Thread(target=talk, name="gui-harness mcp", daemon=True).start()
-        desk.work_until_closed()
+        calls.work_until_closed()
     if faults:
         raise faults[0]
 
@@ -78,24 +78,24 @@ def _take_standard_streams() -> tuple[IO[str], IO[str]]:
     return source, sink
 
 
-async def _converse(server: Any, desk: Desk[Answer], source: IO[str], sink: IO[str]) -> None:
+async def _converse(server: Any, calls: CallQueue[Answer], source: IO[str], sink: IO[str]) -> None:
     async def lines() -> AsyncIterator[str]:
         async for line in anyio.wrap_file(source):
             yield line
         # Some releases would first wait for the calls in progress.
-        desk.close()
+        calls.close()
 
     async with stdio_server(cast("Any", lines()), anyio.wrap_file(sink)) as streams:
         await server.run(*streams, server.create_initialization_options())
 
 
-def _server(tools: Tools, desk: Desk[Answer]) -> Any:
+def _server(tools: Tools, calls: CallQueue[Answer]) -> Any:
     async def call(name: str, arguments: dict[str, Any] | None) -> types.CallToolResult:
-        future = desk.submit(partial(tools.call, name, arguments or {}))
+        future = calls.submit(partial(tools.call, name, arguments or {}))
         try:
             return _as_result(await asyncio.wrap_future(future))
         finally:
-            desk.cancel(future)
+            calls.cancel(future)
 
     # Both versions read a message's fields by their names on the wire.
     listing = types.ListToolsResult.model_validate({"tools": list_tools(tools.verbs)})

@@ -20,8 +20,8 @@ from gui_harness.flows.reading import read_flow
 from gui_harness.flows.saving import RUN_FLOW
 from gui_harness.harness import Harness
 from gui_harness.mcp.arguments import TOOLS, Act, Arguments, Locate, Observe, Replay, Run
+from gui_harness.mcp.observation import Observation
 from gui_harness.mcp.pinning import pin
-from gui_harness.mcp.sight import Sight
 from gui_harness.models.prompts import load_prompt
 from gui_harness.plugins.registry import describe_fault
 from gui_harness.verbs.windows import one_window
@@ -50,7 +50,7 @@ def list_tools(verbs: Sequence[type[Verb]]) -> list[dict[str, Any]]:
 class Tools:
     def __init__(self, gui: Harness) -> None:
         self._gui = gui
-        self._sight: Sight | None = None
+        self._seen: Observation | None = None
         self.verbs = gui.session.parser.verbs
 
     def call(self, name: str, given: Mapping[str, Any]) -> Answer:
@@ -65,35 +65,35 @@ class Tools:
             arguments = _read(name, given)
             answer: Answer = getattr(self, f"_{name}")(arguments)
         except HarnessError as error:
-            return _refusal(error.reason, self._reworded(self._gui.session.secrets.redact(str(error))))
+            return _refusal(error.reason, self._reworded(self._gui.session.redact(str(error))))
         return answer
 
     def _observe(self, asked: Observe) -> Answer:
-        area = self._last_sight().area(asked.region) if asked.region else None
+        area = self._last_seen().area(asked.region) if asked.region else None
         scene = self._gui.observe()
         window = one_window(asked.window, scene.windows) if asked.window else None
         area = (area or scene.frame.box).clip(window.outer if window else scene.frame.box).clip(scene.frame.box)
         if not area.area or (window and window.minimized):
             raise UsageError("That part of the screen is not showing. Focus the window, or observe the whole screen.")
-        sight = Sight.of(scene, area, window.id if window else None)
-        image = None if asked.image == "none" else sight.picture(marks=asked.image == "marks")
-        self._sight = sight
-        return Answer(sight.describe(), image)
+        seen = Observation.of(scene, area, window.id if window else None)
+        image = None if asked.image == "none" else seen.picture(marks=asked.image == "marks")
+        self._seen = seen
+        return Answer(seen.describe(), image)
 
     def _locate(self, asked: Locate) -> Answer:
         location = self._gui.locate(asked.target)
-        sight = self._scale()
-        point = sight.position(location.point)
-        box = sight.view.box_from_frame(location.box.clip(sight.view.source))
+        seen = self._scale()
+        point = seen.position(location.point)
+        box = seen.view.box_from_frame(location.box.clip(seen.view.source))
         place = {"x": point.x, "y": point.y, "box": list(box)} if point else dict.fromkeys(("x", "y", "box"))
-        return Answer(_json({**place, "grounder": location.grounder, "evidence": sight.reworded(location.evidence)}))
+        return Answer(_json({**place, "grounder": location.grounder, "evidence": seen.reworded(location.evidence)}))
 
     def _act(self, asked: Act) -> Answer:
         places = [self._place(asked.id, asked.point), self._place(asked.to_id, asked.to_point)]
         if not any(places):
             return self._report(self._gui.act(asked.step))
         with self._gui.delegating() as run:
-            pinned = partial(pin, places=places, scene=self._last_sight().scene, parser=run.parser)
+            pinned = partial(pin, places=places, scene=self._last_seen().scene, parser=run.parser)
             result = run.one_step(asked.step, pinned)
         return self._report(result)
 
@@ -115,17 +115,17 @@ class Tools:
         if number is not None and point:
             raise UsageError("Give a target's id or its point, and not both.")
         if point:
-            return self._last_sight().by_point(*point)
-        return None if number is None else self._last_sight().by_id(number)
+            return self._last_seen().by_point(*point)
+        return None if number is None else self._last_seen().by_id(number)
 
-    def _last_sight(self) -> Sight:
-        if self._sight is None:
+    def _last_seen(self) -> Observation:
+        if self._seen is None:
             raise UsageError("An id, a point or a region refers to the last picture, so call observe first.")
-        return self._sight
+        return self._seen
 
-    def _scale(self) -> Sight:
+    def _scale(self) -> Observation:
         """Before any picture, positions are as the first of the whole screen will have them."""
-        return self._sight or Sight.of(self._gui.session.screen.latest)
+        return self._seen or Observation.of(self._gui.session.screen.latest)
 
     def _reworded(self, message: str) -> str:
         return self._scale().reworded(message) if " at (" in message else message

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from gui_harness.core import paths
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, DesktopOptions, completed
-from gui_harness.core.errors import HarnessError, PluginUnavailable
+from gui_harness.core.element import Window
+from gui_harness.core.errors import HarnessError, PluginUnavailable, Stopped
 from gui_harness.core.events import Event, Listener, Notice
+from gui_harness.core.frame import Frame
 from gui_harness.core.memory import Memory
-from gui_harness.core.model import Asker, Model
+from gui_harness.core.model import Asker, Model, Usage
 from gui_harness.core.protocols import Context, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.text import OcrEngine, TextReader
@@ -24,17 +27,26 @@ from gui_harness.engine.learning import Learner
 from gui_harness.engine.run_context import Phase, plain_phase
 from gui_harness.engine.screen import Screen
 from gui_harness.engine.secrets import Secrets
+from gui_harness.flows.reading import Flow, read_flow
 from gui_harness.grounding.cascade import Cascade
 from gui_harness.language.parser import Parser
+from gui_harness.language.steps import Step
 from gui_harness.memory.store import Store
 from gui_harness.models.client import Meter, ModelClient
 from gui_harness.models.litellm_model import LiteLLMModel
 from gui_harness.perception.ocr.reader import CachingReader
 from gui_harness.perception.perceiver import Perceiver
-from gui_harness.plugins.registry import Kind, Registration, Registry
+from gui_harness.plugins.registry import Kind, Registration, Registry, describe_fault
 from gui_harness.session.settings import Settings
 from gui_harness.verbs import BUILT_IN
 from gui_harness.verbs.from_plugins import of_action, of_verb
+
+
+class Parts(TypedDict, total=False):
+    desktop: Desktop
+    store: Store
+    ocr_engines: list[tuple[str, Callable[[], OcrEngine]]]
+    phase: Phase
 
 
 class Session:
@@ -64,6 +76,43 @@ class Session:
     def close(self) -> None:
         self._closing.close()
 
+    def discard(self) -> None:
+        """Close, and free the parts at once. They refer to the session, and would wait for a full collection."""
+        self.close()
+        vars(self).clear()
+
+    def supply(self, **parts: Unpack[Parts]) -> None:
+        """Use parts that the caller owns, in place of those that the settings describe."""
+        assert "screen" not in vars(self), "Parts are supplied before the first look."
+        vars(self).update(parts)
+
+    def start_afresh(self) -> None:
+        """Forget the usage so far, and which grounders were dropped for failing."""
+        self.meter.reset()
+        vars(self).pop("cascade", None)
+
+    def stop(self, cause: str = "Stopped by the user.") -> None:
+        """Unlike `Harness.stop`, it also ends a run that is yet to begin."""
+        self.control.stop(cause)
+
+    def listen(self, listener: Listener) -> None:
+        """A listener that raises goes on listening, and its first fault is reported. Only `Stopped` ends the run."""
+        reported = False
+
+        def guarded(event: Event) -> None:
+            nonlocal reported
+            try:
+                listener(event)
+            except Stopped:
+                raise
+            except Exception as error:
+                if not reported:
+                    reported = True
+                    logging.getLogger("gui_harness").exception("on_event raised. The run goes on.")
+                    self.notify(f"on_event raised at {event.kind} ({describe_fault(error)}). The run goes on.")
+
+        self.listeners.append(guarded)
+
     def emit(self, event: Event) -> None:
         faults = self.registry.tell(event)
         for listener in list(self.listeners):
@@ -72,7 +121,42 @@ class Session:
             self.notify(fault)
 
     def notify(self, message: str) -> None:
-        self.emit(Notice(self.secrets.redact(message)))
+        self.emit(Notice(self.redact(message)))
+
+    def redact(self, text: str) -> str:
+        return self.secrets.redact(text)
+
+    @property
+    def secret_names(self) -> list[str]:
+        return list(self.secrets.values)
+
+    @property
+    def usage(self) -> Usage:
+        return self.meter.usage
+
+    @property
+    def desktop_name(self) -> str:
+        """Without what follows the colon, which may hold a password."""
+        return self.settings.desktop.partition(":")[0]
+
+    def parse(self, text: str) -> list[Step]:
+        return self.parser.parse(text)
+
+    def parse_check(self, text: str) -> Step:
+        return self.parser.parse_check(text)
+
+    def read_flow(self, path: Path) -> Flow:
+        return read_flow(path, self.parser)
+
+    def capture(self) -> Frame:
+        """With any secret in plain view."""
+        return self.desktop.capture()
+
+    def masked_capture(self) -> Frame:
+        return self.screen.for_listeners(self.capture())
+
+    def windows(self) -> Sequence[Window]:
+        return self.screen.windows()
 
     def observe(self, depth: Depth = Depth.SHAPES, wanted: Sequence[str] = ()) -> Scene:
         return self.screen.observe(depth, wanted)
@@ -81,17 +165,17 @@ class Session:
         return _Context(self, self.settings.plugins.get(plugin, {}), paths.cache_dir() / plugin)
 
     def builders(self, kind: Kind) -> dict[str, Callable[[], Any]]:
-        return {offer.name: partial(self._built, offer) for offer in self.registry.enabled(kind)}
+        return {entry.name: partial(self._built, entry) for entry in self.registry.enabled(kind)}
 
     @cached_property
     def desktop(self) -> Desktop:
         name, _, argument = self.settings.desktop.partition(":")
-        offer = self.registry.named("desktop", name)
+        entry = self.registry.named("desktop", name)
         own, hidden = self.settings.plugins.get(name, {}), frozenset(self.secrets.values)
         work_dir = self.settings.work_dir.expanduser().absolute() if self.settings.work_dir else Path.cwd()
         if self.settings.work_dir:
             paths.require_writable(work_dir, "the work folder", "--work-dir")
-        desktop = completed(offer.build(DesktopOptions(argument, work_dir, own, hidden, self.control)))
+        desktop = completed(entry.build(DesktopOptions(argument, work_dir, own, hidden, self.control)))
         self._closing.callback(desktop.close)
         return desktop
 
@@ -103,10 +187,10 @@ class Session:
     def ocr_engines(self) -> list[tuple[str, Callable[[], OcrEngine]]]:
         """In their order of fallback. An evaluation lends them to the session of each screenshot."""
         chosen = self.settings.plugins.get("ocr", {}).get("engine")
-        offers = [self.registry.named("ocr_engine", chosen)] if chosen else self.registry.enabled("ocr_engine")
+        entries = [self.registry.named("ocr_engine", chosen)] if chosen else self.registry.enabled("ocr_engine")
         if chosen:
-            self._built(offers[0])
-        return [(offer.name, partial(self._built, offer)) for offer in offers if chosen or not offer.problem()]
+            self._built(entries[0])
+        return [(entry.name, partial(self._built, entry)) for entry in entries if chosen or not entry.problem()]
 
     @cached_property
     def screen(self) -> Screen:
@@ -121,12 +205,12 @@ class Session:
         for failure in self.registry.failures.values():
             self.notify(failure)
         sources: dict[str, Source] = {}
-        for offer in self.registry.enabled("source"):
+        for entry in self.registry.enabled("source"):
             try:
-                if offer.name in asked_for or not offer.problem():
-                    sources[offer.name] = self._built(offer)
+                if entry.name in asked_for or not entry.problem():
+                    sources[entry.name] = self._built(entry)
             except PluginUnavailable as fault:
-                if offer.name in asked_for:
+                if entry.name in asked_for:
                     raise
                 if fault.__cause__:
                     self.notify(str(fault))
@@ -152,10 +236,10 @@ class Session:
     def learner(self) -> Learner:
         return Learner(self.store)
 
-    def build(self, offer: Registration) -> Any:
+    def build(self, entry: Registration) -> Any:
         # A check cannot see the user's settings, which may supply what it misses.
-        unchecked = offer.kind == "source" and offer.name in self.settings.plugins
-        part = (replace(offer, check=None) if unchecked else offer).build(self.context(offer.name))
+        unchecked = entry.kind == "source" and entry.name in self.settings.plugins
+        part = (replace(entry, check=None) if unchecked else entry).build(self.context(entry.name))
         if callable(close := getattr(part, "close", None)):
             self._closing.callback(close)
         return part

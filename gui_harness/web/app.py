@@ -1,4 +1,4 @@
-"""Gathers the routes behind the gate, and gives every refusal one form."""
+"""Gathers the routes, and gives every refusal one form."""
 
 from __future__ import annotations
 
@@ -6,37 +6,35 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
-from starlette.types import ASGIApp
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.paths import data_dir
-from gui_harness.web.gate import Gate
+from gui_harness.web.library import FlowLibrary
 from gui_harness.web.messages import Json, not_found, refusal
 from gui_harness.web.routes.desktop import desktop_routes
 from gui_harness.web.routes.flows import flow_routes
 from gui_harness.web.routes.memory import memory_routes
 from gui_harness.web.routes.page import page_routes
 from gui_harness.web.routes.runs import past_routes, present_routes
-from gui_harness.web.shelf import Shelf
-from gui_harness.web.station import Station
+from gui_harness.web.runner import Runner
 
 
-def make_app(station: Station, token: str, host: str) -> ASGIApp:
-    session, home = station.session, data_dir()
-    runs_dir, shelf = home / "runs", Shelf(home / "flows", session.parser, session.secrets.values)
+def make_api(runner: Runner) -> FastAPI:
+    session, home = runner.session, data_dir()
+    runs_dir, library = home / "runs", FlowLibrary(home / "flows", session.parser, session.secret_names)
     app = FastAPI(openapi_url=None, redirect_slashes=False, default_response_class=Json)
     for router in (
-        present_routes(station, shelf),
+        present_routes(runner, library),
         past_routes(runs_dir),
-        flow_routes(shelf, runs_dir),
+        flow_routes(library, runs_dir),
         memory_routes(home, session.settings.app),
-        desktop_routes(station),
+        desktop_routes(runner),
     ):
         app.include_router(router, prefix="/api")
     app.include_router(page_routes())
     for kind in (HarnessError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
-    return Gate(app, token, host)
+    return app
 
 
 async def _refuse(_request: Request, error: Exception) -> Response:

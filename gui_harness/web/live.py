@@ -47,7 +47,7 @@ class LiveView:
 
     def look(self) -> None:
         """For the thread that holds the desktop."""
-        self.show(self._session.screen.for_listeners(self._session.desktop.capture()))
+        self.show(self._session.masked_capture())
 
     def picture(self) -> Picture:
         with self._lock:
@@ -63,7 +63,7 @@ class LiveView:
 
     def _refresh(self) -> None:
         if self._beside_a_run:
-            self.show(self._session.desktop.capture())
+            self.show(self._session.capture())
             return
         try:
             with self._between_runs():

@@ -13,9 +13,9 @@ from types import FrameType
 import uvicorn
 
 from gui_harness.core.errors import UsageError
-from gui_harness.web.app import make_app
-from gui_harness.web.gate import is_loopback
-from gui_harness.web.station import Opener, Station
+from gui_harness.web.app import make_api
+from gui_harness.web.gate import Gate, is_loopback
+from gui_harness.web.runner import Opener, Runner
 
 _LAST_REPLIES_SECONDS = 1
 
@@ -26,19 +26,19 @@ def serve(
     """`ready` is given the page's address, with the token."""
     token = secrets.token_urlsafe(32)
     # The port comes first, so that a taken one costs no desktop.
-    with _listen(host, port) as listener, closing(Station(open_harness, warn)) as station:
+    with _listen(host, port) as listener, closing(Runner(open_harness, warn)) as runner:
         bound, port = listener.getsockname()[:2]
         if not is_loopback(bound):
             warn(
                 f"Other machines can reach {host}, and the token and the screen travel unencrypted. "
                 "An SSH tunnel to the default address is safer."
             )
-        if station.session.settings.desktop == "local":
+        if runner.session.settings.desktop == "local":
             warn("Keep the page off the screen that the agent drives: it would read your task there like other text.")
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound, host)
         address = f"http://{f'[{name}]' if ':' in name else name}:{port}/?token={token}"
         config = uvicorn.Config(
-            make_app(station, token, host),
+            Gate(make_api(runner), token, host),
             loop="asyncio",
             ws="none",
             lifespan="off",
@@ -49,7 +49,7 @@ def serve(
             server_header=False,
             timeout_graceful_shutdown=_LAST_REPLIES_SECONDS,
         )
-        _Server(config, station, lambda: ready(address)).run([listener])
+        _Server(config, runner, lambda: ready(address)).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -68,9 +68,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, station: Station, ready: Callable[[], None]) -> None:
+    def __init__(self, config: uvicorn.Config, runner: Runner, ready: Callable[[], None]) -> None:
         super().__init__(config)
-        self._station = station
+        self._runner = runner
         self._ready = ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -82,5 +82,5 @@ class _Server(uvicorn.Server):
         self.force_exit, self.should_exit = self.should_exit, True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await asyncio.to_thread(self._station.wind_down)
+        await asyncio.to_thread(self._runner.wind_down)
         await super().shutdown(sockets)

@@ -11,7 +11,7 @@ import pytest
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
-from gui_harness.fleet.backlog import Backlog
+from gui_harness.evaluation.backlog import Backlog
 from gui_harness.fleet.ledgers import RowLedger
 from gui_harness.fleet.scheduler import MOST_TRIES, Place, Policy, Scheduler, WorkerLost
 from gui_harness.fleet.sharing import SharedMemory

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from gui_harness import Harness
-from gui_harness.web.station import Station
+from gui_harness.web.runner import Runner
 from tests.support.browser import Site
 from tests.support.command import gui_agent
 from tests.support.desktop import wait_until
@@ -42,11 +42,11 @@ def test_a_runs_own_fault_is_reported_and_the_next_run_starts(picture):
             raise RuntimeError(f"broken by {SECRET}")
 
     warnings = []
-    with closing(Station(partial(Harness, f"image:{picture}", secrets={"PW": SECRET}), warnings.append)) as station:
-        station.bench.listeners.append(breaking)
+    with closing(Runner(partial(Harness, f"image:{picture}", secrets={"PW": SECRET}), warnings.append)) as runner:
+        runner.session.listeners.append(breaking)
         for task in ("wait 0.02 seconds", "wait 0.01 seconds"):
-            assert station.start(lambda gui, task=task: gui.run(task))
-            wait_until(lambda: not station.state()["run"], PATIENCE)
+            assert runner.start(lambda gui, task=task: gui.run(task))
+            wait_until(lambda: not runner.state()["run"], PATIENCE)
     (warning,) = (each for each in warnings if "Traceback" in each)
     assert "RuntimeError: broken by ${PW}" in warning
 

@@ -25,5 +25,5 @@ def record_of(gui: Harness, result: Result, instruction: str, fault: str | None,
         result.total_time,
         instruction,
         measures={"steps": result.steps_taken},
-        picture=None if fault is None else picture_of(gui.session.desktop.capture().pixels),
+        picture=None if fault is None else picture_of(gui.session.capture().pixels),
     )

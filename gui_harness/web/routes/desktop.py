@@ -11,7 +11,7 @@ from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.geometry import Point
 from gui_harness.core.keys import parse_chord
 from gui_harness.web.messages import Body
-from gui_harness.web.station import Station
+from gui_harness.web.runner import Runner
 
 _Pixel = Annotated[int, Field(ge=0, lt=32768)]
 _Notches = Annotated[int, Field(ge=-50, le=50)]
@@ -92,24 +92,24 @@ class Input(Body):
     ]
 
 
-def desktop_routes(station: Station) -> APIRouter:
+def desktop_routes(runner: Runner) -> APIRouter:
     router = APIRouter()
 
     @router.get("/screen")
     def screen(if_none_match: Annotated[str | None, Header()] = None) -> Response:
-        jpeg, tag = station.live.picture()
+        jpeg, tag = runner.live.picture()
         if tag == if_none_match:
             return Response(status_code=304, headers={"ETag": tag})
         return Response(jpeg, media_type="image/jpeg", headers={"ETag": tag})
 
     @router.post("/input", status_code=204)
     def send_input(body: Input) -> None:
-        if not station.can_take_over:
+        if not runner.can_take_over:
             message = "Only a desktop that this server started can be taken over. Start it with --sandbox."
             raise HarnessError(message, reason="forbidden")
-        desktop = station.session.desktop
+        desktop = runner.session.desktop
         # The claim keeps other processes' runs out, and leaves no key down. There is no run for it to stop.
-        with station.between_runs(), desktop.claim(lambda _cause: None):
+        with runner.between_runs(), desktop.claim(lambda _cause: None):
             for action in body.actions:
                 action.send(desktop)
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter
 
 from gui_harness.core.errors import UsageError
 from gui_harness.flows.saving import RUN_FLOW
+from gui_harness.web.library import FlowLibrary
 from gui_harness.web.messages import Body
 from gui_harness.web.routes.runs import find_run
-from gui_harness.web.shelf import Shelf
 
 
 class Saving(Body):
@@ -18,27 +18,27 @@ class Saving(Body):
     replace: bool = False
 
 
-def flow_routes(shelf: Shelf, runs_dir: Path) -> APIRouter:
+def flow_routes(library: FlowLibrary, runs_dir: Path) -> APIRouter:
     router = APIRouter()
 
     @router.get("/flows")
     def flows() -> dict[str, Any]:
-        return {"flows": [shelf.describe(name) for name in shelf.names()]}
+        return {"flows": [library.describe(name) for name in library.names()]}
 
     @router.post("/flows", status_code=201)
     def save(body: Saving) -> dict[str, Any]:
         source = find_run(runs_dir, body.run) / RUN_FLOW
         if not source.is_file():
             raise UsageError("This run left no flow. Only a task that succeeded does.")
-        shelf.keep(body.name, source, replace=body.replace)
-        return shelf.describe(body.name)
+        library.keep(body.name, source, replace=body.replace)
+        return library.describe(body.name)
 
     @router.get("/flows/{name}")
     def one_flow(name: str) -> dict[str, Any]:
-        return {**shelf.describe(name), "text": shelf.text(name)}
+        return {**library.describe(name), "text": library.text(name)}
 
     @router.delete("/flows/{name}", status_code=204)
     def delete(name: str) -> None:
-        shelf.remove(name)
+        library.remove(name)
 
     return router

@@ -8,9 +8,9 @@ from starlette.responses import FileResponse, StreamingResponse
 
 from gui_harness.engine.trace import folders, list_runs, read_run
 from gui_harness.flows.saving import RUN_FLOW
+from gui_harness.web.library import FlowLibrary
 from gui_harness.web.messages import Body, not_found
-from gui_harness.web.shelf import Shelf
-from gui_harness.web.station import Station
+from gui_harness.web.runner import Runner
 
 
 class Replay(Body):
@@ -39,34 +39,34 @@ def find_run(runs_dir: Path, run_id: str) -> Path:
     raise not_found("There is no such run. Old runs are deleted after a while.")
 
 
-def present_routes(station: Station, shelf: Shelf) -> APIRouter:
+def present_routes(runner: Runner, library: FlowLibrary) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")
     def state() -> dict[str, Any]:
-        return station.state()
+        return runner.state()
 
     @router.get("/events")
     async def events() -> StreamingResponse:
-        return StreamingResponse(station.feed.stream(), media_type="text/event-stream")
+        return StreamingResponse(runner.feed.stream(), media_type="text/event-stream")
 
     @router.post("/runs", status_code=202)
     def run(body: Task) -> dict[str, str]:
-        return {"id": station.start(lambda gui: gui.run(**dict(body)))}
+        return {"id": runner.start(lambda gui: gui.run(**dict(body)))}
 
     @router.post("/flows/{name}/replay", status_code=202)
     def replay(name: str, body: Replay | None = None) -> dict[str, str]:
-        path = shelf.find(name)
-        return {"id": station.start(lambda gui: gui.replay(path, **dict(body or Replay())))}
+        path = library.find(name)
+        return {"id": runner.start(lambda gui: gui.replay(path, **dict(body or Replay())))}
 
     # These two take no worker thread, so that they get through however busy the others are.
     @router.post("/stop", status_code=204)
     async def stop() -> None:
-        station.stop()
+        runner.stop()
 
     @router.post("/approvals/{question}", status_code=204)
     async def answer(question: str, body: Answer) -> None:
-        station.answer(question, body.approve)
+        runner.answer(question, body.approve)
 
     return router
 

@@ -31,22 +31,22 @@ class Backlog(Generic[Item]):
     def settled(self) -> bool:
         """Whether no item is out, and none will go out."""
         with self._changed:
-            return not self._out and not self._on_offer
+            return not self._out and not self._available
 
     @property
-    def _on_offer(self) -> bool:
+    def _available(self) -> bool:
         return not self._closed and bool(self._untouched or self._begun)
 
     def wait(self) -> bool:
         """Whether there is an item. One that is out may yet come back, so this waits for those."""
         with self._changed:
-            self._changed.wait_for(lambda: self._on_offer or self._closed or not self._out)
-            return self._on_offer
+            self._changed.wait_for(lambda: self._available or self._closed or not self._out)
+            return self._available
 
     def take(self, after: Item | None) -> Item | None:
         """From the batch of the item before, then from a new one, and last from the longest."""
         with self._changed:
-            if not self._on_offer:
+            if not self._available:
                 return None
             batch = None if after is None else self._batch_of(after)
             if batch is None or batch not in self._begun:

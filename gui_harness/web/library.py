@@ -25,7 +25,7 @@ def _is_name(name: str) -> bool:
     return 0 < len(name) <= _MOST_NAME and name.isprintable() and not _PATH_LIKE.search(name)
 
 
-class Shelf:
+class FlowLibrary:
     """`secrets` are the variables that need not be asked for."""
 
     def __init__(self, folder: Path, parser: Parser, secrets: Collection[str]) -> None:

@@ -24,7 +24,7 @@ from gui_harness.web.messages import not_found
 Opener = Callable[..., AbstractContextManager[Harness]]
 # A desktop that we started, so that nobody else is sitting at it.
 _OURS = ("sandbox", "browser")
-_GLANCE_SECONDS = 0.03
+_POLL_SECONDS = 0.03
 _WIND_DOWN_SECONDS = 5
 
 
@@ -52,14 +52,14 @@ class _Job:
     question: _Question | None = None
 
 
-class Station:
+class Runner:
     """`open_harness` takes `on_event` and `approve`. `warn` tells the terminal of what belongs to no run."""
 
     def __init__(self, open_harness: Opener, warn: Callable[[str], None]) -> None:
         self.feed = Feed()
         self._warn = warn
         self._lock = threading.RLock()
-        self._desk = threading.Lock()
+        self._desktop_lock = threading.Lock()
         self._job: _Job | None = None
         self._closing = False
         with ExitStack() as self._held:
@@ -79,10 +79,9 @@ class Station:
         with self._lock:
             job = self._job
             return {
-                # What follows the colon may hold a password.
-                "desktop": settings.desktop.partition(":")[0],
+                "desktop": self.session.desktop_name,
                 "model": self.session.model_name,
-                "secrets": list(self.session.secrets.values),
+                "secrets": self.session.secret_names,
                 "yes": settings.yes,
                 "can_take_over": self.can_take_over,
                 "run": Path(job.start.run_dir).name if job and job.start else None,
@@ -100,7 +99,7 @@ class Station:
     def stop(self) -> None:
         with self._lock:
             if self._job:
-                self.session.control.stop()
+                self.session.stop()
 
     def answer(self, question_id: str, approved: bool) -> None:
         with self._lock:
@@ -112,13 +111,13 @@ class Station:
     @contextmanager
     def between_runs(self) -> Iterator[None]:
         """Hold the desktop for a moment."""
-        while not self._desk.acquire(timeout=_GLANCE_SECONDS):
+        while not self._desktop_lock.acquire(timeout=_POLL_SECONDS):
             self._require_free()
         try:
             self._require_free()
             yield
         finally:
-            self._desk.release()
+            self._desktop_lock.release()
 
     def wind_down(self) -> None:
         """Stop the run, let the streams hear of its end, and end them."""
@@ -126,8 +125,8 @@ class Station:
             if self._closing:
                 return
             self._closing = True
-            self.session.control.stop()
-        self._desk.acquire(timeout=_WIND_DOWN_SECONDS)
+            self.session.stop()
+        self._desktop_lock.acquire(timeout=_WIND_DOWN_SECONDS)
         self.feed.close()
 
     def close(self) -> None:
@@ -145,22 +144,22 @@ class Station:
             self.feed.publish({"kind": "state", **self.state()})
 
     def _perform(self, job: _Job, work: Callable[[Harness], Result]) -> None:
-        while not self._desk.acquire(timeout=_GLANCE_SECONDS):
+        while not self._desktop_lock.acquire(timeout=_POLL_SECONDS):
             if self._closing:
                 job.begun.set_exception(HarnessError("The server is closing.", reason="busy"))
                 return
         try:
             outcome: Result | HarnessError = work(self._harness)
         except HarnessError as error:
-            outcome = HarnessError(self.session.secrets.redact(str(error)), reason=error.reason)
+            outcome = HarnessError(self.session.redact(str(error)), reason=error.reason)
         except (Exception, SystemExit):  # noqa: BLE001 - the thread's boundary; the server outlives a run's fault
-            self._warn(self.session.secrets.redact(traceback.format_exc()))
+            self._warn(self.session.redact(traceback.format_exc()))
             outcome = HarnessError("The run ended in an unexpected error. The server's terminal has the details.")
         with self._lock:
             self._job = None
             self.session.control.reset()
             self._finish(job, outcome)
-            self._desk.release()
+            self._desktop_lock.release()
 
     def _finish(self, job: _Job, outcome: Result | HarnessError) -> None:
         if isinstance(outcome, HarnessError):
@@ -199,7 +198,7 @@ class Station:
         self._announce()
         try:
             while question.answer is None:
-                self.session.control.sleep(_GLANCE_SECONDS)
+                self.session.control.sleep(_POLL_SECONDS)
             return question.answer
         finally:
             job.question = None

@@ -15,7 +15,7 @@ T = TypeVar("T")
 _WAKE_SECONDS = 0.5
 
 
-class Desk(Generic[T]):
+class CallQueue(Generic[T]):
     """The work that is submitted must raise nothing but `KeyboardInterrupt`."""
 
     def __init__(self, control: Control) -> None:

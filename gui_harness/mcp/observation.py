@@ -26,7 +26,7 @@ _PLACE_OR_QUOTE = re.compile(r'"[^"\n]*"|(?<!it is) at \((-?\d+), (-?\d+)\)')
 
 
 @dataclass(frozen=True)
-class Sight:
+class Observation:
     """The scene is always the whole screen's, since the guard reads what lies around a target."""
 
     scene: Scene
@@ -34,7 +34,7 @@ class Sight:
     shown: tuple[Element, ...]
 
     @classmethod
-    def of(cls, scene: Scene, area: Box | None = None, window: int | None = None) -> Sight:
+    def of(cls, scene: Scene, area: Box | None = None, window: int | None = None) -> Observation:
         view = fit(scene.frame, _PROFILE, area)
         shown = (each for each in scene.elements if each.box.overlaps(view.source) and window in (None, each.window))
         return cls(scene, view, tuple(shown))

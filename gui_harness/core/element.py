@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from gui_harness.core.geometry import Box
@@ -17,7 +18,17 @@ CONTROL_ROLES = frozenset(
 CONTAINER_ROLES = frozenset("list table toolbar group document".split())
 ROLES = CONTROL_ROLES | CONTAINER_ROLES | {"text", "image"}
 INPUT_ROLES = frozenset({"field", "textarea", "terminal"})
+TICKED_ROLES = frozenset({"checkbox", "radio", "switch"})
 STATES = frozenset("focused disabled checked selected expanded editable readonly password default".split())
+
+
+class Depth(IntEnum):
+    """How hard to look. Each depth includes the cheaper ones."""
+
+    STRUCTURE = 0
+    MEMORY = 1
+    TEXT = 2
+    SHAPES = 3
 
 
 class Character(NamedTuple):
@@ -74,6 +85,8 @@ class Element:
     # Its number in one scene, from 1 in reading order.
     id: int = 0
     live: Live | None = field(default=None, compare=False, repr=False)
+    # The kinds of evidence for it, which are the depths of its sources.
+    depths: frozenset[Depth] = field(default=frozenset({Depth.STRUCTURE}), repr=False)
 
     def __str__(self) -> str:
         name = f' "{self.name}"' if self.name else ""

@@ -5,24 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
+from gui_harness.core.element import Depth as Depth
 from gui_harness.core.element import Element, Window
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
 
 _CELL = 128
-
-
-class Depth(IntEnum):
-    """How hard to look. Each depth includes the cheaper ones."""
-
-    STRUCTURE = 0
-    MEMORY = 1
-    TEXT = 2
-    SHAPES = 3
 
 
 def _cells(box: Box) -> Iterator[tuple[int, int]]:

@@ -57,6 +57,8 @@ class Location:
     span: tuple[Point, Point] | None = field(default=None, repr=False)
     # Why a closer look is advisable. Empty when the grounder is sure.
     doubt: str = field(default="", repr=False)
+    # Whether the place is a model's answer.
+    by_model: bool = field(default=False, repr=False)
 
     @property
     def point(self) -> Point:

@@ -80,7 +80,8 @@ class Loop:
         for performed in reversed(self.history):
             if performed.touched:
                 return None
-            if performed.record.outcome == "done" and self.checks.proves_a_change(performed.step):
+            by_model = performed.record.usage.model_calls > 0
+            if performed.record.outcome == "done" and not by_model and self.checks.proves_a_change(performed.step):
                 return performed
         return None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 
+from gui_harness.core.element import Depth
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.events import Event, Notice, RunFinished, StepFinished, TargetLocated
 from gui_harness.core.frame import Frame, Pixels
@@ -28,7 +29,6 @@ from gui_harness.memory.store import Store
 from gui_harness.verbs import Expect, Type
 
 RUN_FLOW = "run.flow"
-_MODEL_GROUNDERS = ("point", "zoom", "crosshair")
 _SHRINK = 4
 
 
@@ -149,12 +149,12 @@ class FlowSaver:
 
 
 def _is_wordless(location: Location, step: Step) -> bool:
-    if location.grounder in _MODEL_GROUNDERS:
+    if location.by_model:
         return True
     element = location.element
     if element is None or element.name or element.role not in ("icon", "control", "button", "image"):
         return False
-    return step.by_model or "templates" in element.sources
+    return step.by_model or Depth.MEMORY in element.depths
 
 
 def _shrunk(frame: Frame) -> Pixels:

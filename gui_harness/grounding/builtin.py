@@ -5,9 +5,11 @@ from gui_harness.plugins import Register, hookimpl
 
 @hookimpl
 def register_grounders(register: Register) -> None:
-    here = "gui_harness.grounding"
-    register("element", f"{here}.element:ElementGrounder", summary="By label, role, ordinal and relation. No model.")
-    register("caret", f"{here}.caret:CaretGrounder", summary="A line, word, range or gap in text, by geometry.")
-    register("point", f"{here}.point:PointGrounder", summary="One model call over the candidates.")
-    register("zoom", f"{here}.zoom:ZoomGrounder", summary="Crop, enlarge and ask the model again.")
-    register("crosshair", f"{here}.crosshair:CrosshairGrounder", summary="The model confirms or moves a red cross.")
+    for name, factory, traits, summary in (
+        ("element", "ElementGrounder", [], "By label, role, ordinal and relation. No model."),
+        ("caret", "CaretGrounder", ["text"], "A line, word, range or gap in text, by geometry."),
+        ("point", "PointGrounder", ["model", "general"], "One model call over the candidates."),
+        ("zoom", "ZoomGrounder", ["model", "general", "close-up"], "Crop, enlarge and ask the model again."),
+        ("crosshair", "CrosshairGrounder", ["model", "general"], "The model confirms or moves a red cross."),
+    ):
+        register(name, f"gui_harness.grounding.{name}:{factory}", summary=summary, traits=traits)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from gui_harness.core.element import Element
@@ -12,25 +12,39 @@ from gui_harness.core.protocols import Context, Grounder
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.grounding.caret import is_text_position
-from gui_harness.plugins.registry import describe_fault
+from gui_harness.plugins.registry import Registration, describe_fault
 
 MOST_TARGET_CHARACTERS = 1000
-_WITH_MODEL = ("point", "zoom", "crosshair")
 
 
 class Cascade:
-    """`grounders` has a function for each enabled name, which builds that grounder once."""
+    """Knows each grounder by its traits. `build` makes a grounder once.
+
+    `model`: its answers are a model's. `general`: it asks the user's model about any wording, so one such is enough.
+    `close-up`: it looks again where another was in doubt. `text`: it finds places in text, and nothing else.
+    """
 
     def __init__(
-        self, grounders: Mapping[str, Callable[[], Grounder]], context: Context, notify: Callable[[str], None]
+        self,
+        grounders: Iterable[Registration],
+        build: Callable[[Registration], Grounder],
+        context: Context,
+        notify: Callable[[str], None],
     ) -> None:
-        self._grounders = dict(grounders)
-        self._context = context
-        self._notify = notify
+        self._grounders = {each.name: each for each in grounders}
+        self._build, self._context, self._notify = build, context, notify
+
+    def _having(self, trait: str) -> list[str]:
+        return [name for name, each in self._grounders.items() if trait in each.traits]
+
+    def _with_models(self) -> list[str]:
+        general = self._having("general")
+        own = [name for name in self._having("model") if name not in general]
+        return own + general[:1] if self._context.model else own
 
     @property
     def has_model(self) -> bool:
-        return self._context.model is not None and not self._grounders.keys().isdisjoint(_WITH_MODEL)
+        return bool(self._with_models())
 
     def locate(self, target: Target, grounder: str | None = None) -> Location:
         if not target.description.strip():
@@ -49,23 +63,21 @@ class Cascade:
         return self.with_model(target)
 
     def without_model(self, target: Target) -> Location:
-        if target.purpose == "caret":
-            built_in = ["caret"]
-        else:
-            built_in = ["caret", "element"] if is_text_position(target.text) else ["element"]
-        others = [name for name in self._grounders if name not in ("element", "caret", *_WITH_MODEL)]
-        return self._first_of([*built_in, *others], target)
+        text = self._having("text")
+        others = [name for name in self._grounders if name not in (*text, *self._having("model"))]
+        in_text = target.purpose == "caret" or is_text_position(target.text)
+        return self._first_of(text + others if in_text else others, target)
 
     def with_model(self, target: Target) -> Location:
-        first = next(name for name in _WITH_MODEL if name in self._grounders)
-        location = self._first_of([first], target)
-        model = self._context.model
-        if location.doubt and first == "point" and "zoom" in self._grounders and model and model.profile.zoom:
-            return self._first_of(["zoom"], replace(target, hint=location.box))
+        names, model = self._with_models(), self._context.model
+        location = self._first_of(names, target)
+        closer = [name for name in self._having("close-up") if name not in names]
+        if location.doubt and closer and model and model.profile.zoom:
+            return self._first_of(closer, replace(target, hint=location.box))
         return location
 
     def _first_of(self, names: list[str], target: Target, *, forced: bool = False) -> Location:
-        refusals: list[TargetNotFound] = []
+        first: TargetNotFound | None = None
         for name in names:
             try:
                 if name in self._grounders and (location := self._ask(name, target)):
@@ -73,20 +85,16 @@ class Cascade:
             except TargetNotFound as refusal:
                 if refusal.reason != "not_found":
                     raise
-                refusals.append(refusal)
+                first = first or refusal
             except PluginUnavailable as fault:
                 if forced:
                     raise
                 del self._grounders[name]
                 self._notify(str(fault))
-        raise (
-            refusals[0]
-            if refusals
-            else TargetNotFound(f"Nothing on the screen matches {target.description.rstrip('.')}.")
-        )
+        raise first or TargetNotFound(f"Nothing on the screen matches {target.description.rstrip('.')}.")
 
     def _ask(self, name: str, target: Target) -> Location | None:
-        grounder = self._grounders[name]()
+        grounder, traits = self._build(self._grounders[name]), self._grounders[name].traits
         depth = getattr(grounder, "depth", None)
         scene = self._context.observe(depth if isinstance(depth, Depth) else Depth.SHAPES)
         try:
@@ -95,24 +103,24 @@ class Cascade:
             raise
         except (Exception, SystemExit) as error:
             # The host stops a run by raising its own exception through a model call.
-            if name in _WITH_MODEL:
+            if "general" in traits:
                 raise
             raise _faulty(name, f"failed ({describe_fault(error)})") from error
-        if location is not None and not _is_sound(location, scene, name):
+        if location is not None and not _is_sound(location, scene):
             raise _faulty(name, f"gave no place on the screen ({location!r:.80})")
-        return location
+        return replace(location, by_model=True) if location and "model" in traits else location
 
 
 def _faulty(name: str, what: str) -> PluginUnavailable:
     return PluginUnavailable(f'The grounder "{name}" {what}. Update it, or pass --disable {name}.')
 
 
-def _is_sound(location: object, scene: Scene, name: str) -> bool:
+def _is_sound(location: object, scene: Scene) -> bool:
     if not isinstance(location, Location) or not isinstance(location.box, Box):
         return False
     words = (location.grounder, location.evidence, location.doubt)
     if not (all(isinstance(each, str) for each in words) and isinstance(location.element, Element | None)):
         return False
     numbers = all(isinstance(number, int) for number in (*location.point, *location.box))
-    # On a web page, `element` may point at what has yet to be scrolled to.
-    return numbers and (name == "element" or scene.frame.box.contains(location.point))
+    # An element may come from a later look, at a screen of another size.
+    return numbers and (location.element is not None or scene.frame.box.contains(location.point))

@@ -89,7 +89,7 @@ class Observation:
         under = (each for each in self.scene.at(point) if each.role not in {*CONTAINER_ROLES, "image"})
         element = next((each for each in under if each.window in (window and window.id, None)), None)
         box = element.box if element else self._in_frame(Box(x, y, x + 1, y + 1).grow(_POINT_REACH))
-        return Location(*point, box, "point", f"{element or 'a place'}, by a point", element)
+        return Location(*point, box, "point", f"{element or 'a place'}, by a point", element, by_model=True)
 
     def _in_frame(self, box: Box) -> Box:
         right, bottom = self.view.to_frame(box.x1 - 0.01, box.y1 - 0.01)

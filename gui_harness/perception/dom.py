@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gui_harness.core.desktop import Page
-from gui_harness.core.element import Element, Window
+from gui_harness.core.element import Element
 from gui_harness.core.errors import PluginUnavailable, UsageError
 from gui_harness.core.protocols import Context, Look
-from gui_harness.core.scene import Depth
+from gui_harness.core.scene import Depth, Scene
 from gui_harness.desktops.browser.addresses import debugger_url
 from gui_harness.desktops.browser.chromium import playwright_problem
 
 if TYPE_CHECKING:
-    from gui_harness.desktops.browser.onlooker import Onlooker
+    from gui_harness.desktops.browser.attached import AttachedBrowser
 
 _BROWSER = re.compile(r"chrom(e|ium)|edge|brave|vivaldi|opera", re.IGNORECASE)
 _RETRY_SECONDS = 15.0
@@ -37,37 +37,32 @@ class DomSource:
         self._url = debugger_url(given) if given else None
         if self._url and (problem := playwright_problem()):
             raise PluginUnavailable(problem)
-        self._onlooker: Onlooker | None = None
+        self._attached: AttachedBrowser | None = None
         self._retry_at = 0.0
 
     def perceive(self, look: Look) -> Sequence[Element]:
         if self._page:
             return self._page.page_elements()
-        showing = [window for window in look.windows if not window.minimized]
+        showing = (window for window in look.windows if not window.minimized)
         browsers = [window for window in showing if window.kind == "normal" and _BROWSER.search(window.app)]
-        onlooker = self._connect(self._url) if self._url and browsers else None
-        found = onlooker.elements(browsers, look.known) if onlooker else ()
-        return [element for element in found if not _is_covered(element, showing)]
+        attached = self._connect(self._url) if self._url and browsers else None
+        found = attached.elements(browsers, look.known) if attached else ()
+        on_top = Scene(look.frame, windows=look.windows).window_at
+        return [element for element in found if (top := on_top(element.box.center)) and top.id == element.window]
 
-    def _connect(self, url: str) -> Onlooker | None:
-        from gui_harness.desktops.browser.onlooker import Onlooker
+    def _connect(self, url: str) -> AttachedBrowser | None:
+        from gui_harness.desktops.browser.attached import AttachedBrowser
 
-        if self._onlooker and self._onlooker.ended:
+        if self._attached and self._attached.connection.ended:
             self.close()
-        if self._onlooker is None and time.monotonic() >= self._retry_at:
+        if self._attached is None and time.monotonic() >= self._retry_at:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
-            self._onlooker = Onlooker(url)
+            self._attached = AttachedBrowser(url)
             self._retry_at = 0.0
-            weakref.finalize(self, self._onlooker.close)
-        return self._onlooker
+            weakref.finalize(self, self._attached.connection.close)
+        return self._attached
 
     def close(self) -> None:
-        if self._onlooker:
-            self._onlooker.close()
-            self._onlooker = None
-
-
-def _is_covered(element: Element, showing: Sequence[Window]) -> bool:
-    middle = element.box.center
-    top = next((window for window in reversed(showing) if window.outer.contains(middle)), None)
-    return top is None or top.id != element.window
+        if self._attached:
+            self._attached.connection.close()
+            self._attached = None

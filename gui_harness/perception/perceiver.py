@@ -74,20 +74,21 @@ class Perceiver:
         area = frame.box if region is None else region.clip(frame.box)
         if not area.area:
             raise UsageError(f"The region {tuple(region or area)} lies outside the screen, {tuple(frame.box)}.")
-        if self._page and depth > Depth.STRUCTURE and not pixels and not self._page.hides_content():
-            # Memory reads pixels only for a wanted name that it knows, such as that of a nameless icon.
-            depth = Depth.MEMORY if wanted else Depth.STRUCTURE
         windows = tuple(self._desktop.windows())
-        layers = self._ask_all(depth, Look(frame, area, (), windows, (), tuple(wanted)))
+        layers = self._ask_all(depth, Look(frame, area, (), windows, (), tuple(wanted)), pixels)
         last = self._fused.get(depth)
         if last is None or last[:2] != (layers, windows) or not _same_objects(last[0], layers):
             last = self._fused[depth] = layers, windows, fuse(layers, windows)
         return Scene(frame, last[2], windows)
 
-    def _ask_all(self, depth: Depth, look: Look) -> list[Layer]:
+    def _ask_all(self, depth: Depth, look: Look, pixels: bool) -> list[Layer]:
         layers = []
         differences: dict[Frame, tuple[Box, ...]] = {}
         for channel in [channel for channel in self._channels if channel.depth <= depth]:
+            # Memory reads pixels only for a wanted name that it knows, such as that of a nameless icon.
+            cheap = channel.depth <= (Depth.MEMORY if look.wanted else Depth.STRUCTURE)
+            if self._page and not (cheap or pixels or self._page.hides_content()):
+                break
             if channel.look is None or (self._page and channel.depth == Depth.STRUCTURE):
                 changed: tuple[Box, ...] = (look.frame.box,)
             else:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 from numbers import Real
+from typing import Any
 
 from gui_harness.core.element import ROLES, Element, Word
 from gui_harness.core.errors import HarnessError
@@ -48,13 +49,13 @@ def _flaw(element: object) -> str | None:
         return f"the unknown role {element.role!r:.40}"
     if not isinstance(element.name, str) or not (element.value is None or isinstance(element.value, str)):
         return "a name or value that is not text"
-    if not isinstance(element.states, frozenset) or (element.states and not _all_text(tuple(element.states))):
+    if not isinstance(element.states, frozenset) or not all(map(_is_text, element.states)):
         return "states that are not a frozenset of words"
-    if element.aliases != () and not _all_text(element.aliases):
+    if not _all(element.aliases, _is_text):
         return "aliases that are not a tuple of text"
-    if element.within != () and not _all_pairs(element.within):
+    if not _all(element.within, lambda pair: _all(pair, _is_text) and len(pair) == 2):
         return "containers that are not a tuple of (role, name)"
-    if element.words != () and not _all_words(element.words):
+    if not _all(element.words, lambda word: isinstance(word, Word) and isinstance(word.box, Box)):
         return "words that are not a tuple of Word"
     if not (element.window is None or isinstance(element.window, int)):
         return "a window that is not a window's id"
@@ -63,21 +64,12 @@ def _flaw(element: object) -> str | None:
     return None
 
 
-def _all_text(items: object) -> bool:
-    return isinstance(items, tuple) and all(isinstance(item, str) for item in items)
+def _is_text(item: object) -> bool:
+    return isinstance(item, str)
 
 
-def _all_pairs(items: object) -> bool:
-    if not isinstance(items, tuple):
-        return False
-    for pair in items:
-        if not (isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[0], str) and isinstance(pair[1], str)):
-            return False
-    return True
-
-
-def _all_words(items: object) -> bool:
-    return isinstance(items, tuple) and all(isinstance(word, Word) and isinstance(word.box, Box) for word in items)
+def _all(items: object, test: Callable[[Any], bool]) -> bool:
+    return isinstance(items, tuple) and all(map(test, items))
 
 
 def _whole_pixels(box: object) -> Box:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Protocol
 
 import pluggy
@@ -24,11 +24,12 @@ class Register(Protocol):
         *,
         summary: str = "",
         check: Callable[[], str | None] | None = None,
+        traits: Collection[str] = (),
     ) -> None:
         """Register something under a name.
 
         A factory written as `"module:attribute"` is imported at first use. `check` is a cheap test that returns
-        what is missing on this machine and how to fix it, or None.
+        what is missing on this machine and how to fix it, or None. A grounder that asks a model has the trait `model`.
         """
 
 

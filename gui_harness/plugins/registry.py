@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import pkgutil
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -48,6 +48,7 @@ class Registration:
     factory: Callable[[Any], object] | str
     summary: str
     check: Callable[[], str | None] | None
+    traits: frozenset[str] = frozenset()
 
     def problem(self) -> str | None:
         try:
@@ -129,12 +130,13 @@ class Registry:
         *,
         summary: str = "",
         check: Callable[[], str | None] | None = None,
+        traits: Collection[str] = (),
     ) -> None:
         if not isinstance(name, str) or not name.replace("-", "_").isidentifier():
             raise PluginUnavailable(f"{name!r} is not a name: use letters, digits, - and _")
         if any((offer.kind, offer.name) == (kind, name) for offer in (*self.offers, *offers)):
             raise PluginUnavailable(f'the name "{name}" is already taken')
-        offers.append(Registration(kind, name, plugin, factory, str(summary), check))
+        offers.append(Registration(kind, name, plugin, factory, str(summary), check, frozenset(traits)))
 
     def _drop(self, plugin: str, what: str) -> str:
         if self._manager.has_plugin(plugin):

@@ -214,8 +214,6 @@ class Session:
                     raise
                 if fault.__cause__:
                     self.notify(str(fault))
-        if "ocr" in asked_for:
-            _ = self.text
         return sources
 
     @cached_property
@@ -230,7 +228,7 @@ class Session:
 
     @cached_property
     def cascade(self) -> Cascade:
-        return Cascade(self.builders("grounder"), self.context(""), self.notify)
+        return Cascade(self.registry.enabled("grounder"), self._built, self.context(""), self.notify)
 
     @cached_property
     def learner(self) -> Learner:

@@ -8,11 +8,12 @@ from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
-from gui_harness.core.scene import Scene
+from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Target
 from gui_harness.grounding.element import ElementGrounder
 from gui_harness.grounding.element.naming import name_element
 
+DEPTHS = {"templates": Depth.MEMORY, "ocr": Depth.TEXT, "regions": Depth.SHAPES}
 MAIN = Window(1, "Orders", "shop", Box(0, 0, 800, 600), Box(0, 0, 800, 600), focused=True, pid=7)
 DIALOG = Window(
     2, "Unsaved changes", "shop", Box(400, 400, 700, 580), Box(400, 400, 700, 580), "dialog", pid=7, owner=1
@@ -20,7 +21,8 @@ DIALOG = Window(
 
 
 def at(role, name, x, y, *, source="accessibility", window=1, width=80, **more):
-    return Element(role, name, Box.of_size(x, y, width, 20), (source,), window=window, **more)
+    depths = frozenset({DEPTHS.get(source, Depth.STRUCTURE)})
+    return Element(role, name, Box.of_size(x, y, width, 20), (source,), window=window, depths=depths, **more)
 
 
 def scene_of(*elements, windows=(MAIN,)):

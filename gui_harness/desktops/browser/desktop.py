@@ -29,7 +29,7 @@ from gui_harness.desktops.browser.dialogs import Question, file_question
 from gui_harness.desktops.browser.layers import Layers
 from gui_harness.desktops.browser.navigation import Navigator
 from gui_harness.desktops.browser.nodes import Node, View
-from gui_harness.desktops.browser.scanning import Found, Reading, Scanner, hides_content
+from gui_harness.desktops.browser.scanning import Found, Reading, Scanner
 from gui_harness.desktops.browser.tab import Tab
 from gui_harness.desktops.environment import inheritable_environment
 from gui_harness.desktops.lock import exclusive
@@ -56,6 +56,8 @@ class BrowserDesktop(Machine):
         super().__init__(options, variables)
         self._size = settings.size
         self._shown: DialogWindow | None = None
+        # The scan of this look, if there has been one. A capture or a new address begins another look.
+        self._scanned: tuple[Tab, Reading] | None = None
         self._in_use = threading.Lock()
         self._connection = Connection(settings.timeout, options.control)
         if self._url:
@@ -121,6 +123,7 @@ class BrowserDesktop(Machine):
         return Box(0, 0, *self._size)
 
     def capture(self, region: Box | None = None) -> Frame:
+        self._scanned = None
         # This also finds out whether the page still answers.
         if window := self._read(Tab.measure):
             self._size = window["inner"][0], window["inner"][1]
@@ -157,7 +160,8 @@ class BrowserDesktop(Machine):
         async def scan(tab: Tab) -> tuple[Tab, Reading]:
             return tab, await Scanner(tab, whole, stamped).scan()
 
-        return self._read(scan)
+        self._scanned = self._read(scan)
+        return self._scanned
 
     def page_elements(self, *, whole: bool = False) -> Sequence[Element]:
         if scanned := self._scan(whole=whole):
@@ -175,7 +179,8 @@ class BrowserDesktop(Machine):
             element.live.reveal()
 
     def hides_content(self) -> bool:
-        return bool(self._read(hides_content))
+        scanned = self._scanned or self._scan()
+        return bool(scanned and scanned[1].hides_content)
 
     def revision(self) -> object:
         state: object
@@ -189,6 +194,7 @@ class BrowserDesktop(Machine):
         self._navigator.settle(seconds)
 
     def go_to(self, url: str) -> None:
+        self._scanned = None
         self._navigator.go_to(url)
 
     def web_origin(self) -> str:

@@ -105,9 +105,3 @@ class Scanner:
             each.item["layer"] = frame.get("layer")
             if exposed or each.item.get("away"):
                 reading.found.append(each)
-
-
-async def hides_content(tab: Tab) -> bool:
-    """Most pages hold nothing that could, which is far quicker to tell than a scan."""
-    suspect = await tab.read(lambda document: document.ask("mayHideContent"))
-    return bool(suspect) and (await Scanner(tab).scan()).hides_content

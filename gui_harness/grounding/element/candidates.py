@@ -7,15 +7,14 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import permutations
 
-from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Element
+from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Depth, Element
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness, plain
 from gui_harness.grounding.element.layout import beside_label, label_of_box
 from gui_harness.grounding.element.query import Query
-from gui_harness.grounding.element.roles import BUTTON, FIELD, LINK, LIST, TEXT, TICKED_ROLES, Kind
+from gui_harness.grounding.element.roles import BUTTON, FIELD, LINK, TEXT, TICKED_ROLES, Kind
 
-_PIXEL_SOURCES = frozenset({"ocr", "regions", "yolo", "templates"})
 _UNKNOWN_ROLES = frozenset({"text", "control", "icon"})
 _SENTENCE_WORDS = 4
 
@@ -41,7 +40,7 @@ class Candidate:
 
 
 def from_pixels(element: Element) -> bool:
-    return _PIXEL_SOURCES.issuperset(element.sources)
+    return Depth.STRUCTURE not in element.depths
 
 
 def is_content(element: Element, scene: Scene) -> bool:
@@ -72,8 +71,8 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
             kind
             and kind.labelled
             and element.role in _UNKNOWN_ROLES
-            and not (element.name in taken and "dom" in element.sources and kind is LIST)
             and (control := beside_label(element, kind, scene))
+            and not (element.name in taken and control.name not in ("", element.name, control.value))
         ):
             found.append(Candidate(control, level, Fit.GOOD if from_pixels(control) else Fit.POSSIBLE))
         elif fit is not None:
@@ -83,7 +82,7 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
 
 def _is_another_box(element: Element, label: str, kind: Kind | None, scene: Scene) -> bool:
     """Tick boxes all look alike, so the words beside one count over the name that memory has for its picture."""
-    if "templates" not in element.sources or element.name or not from_pixels(element):
+    if Depth.MEMORY not in element.depths or element.name or not from_pixels(element):
         return False
     if element.role not in TICKED_ROLES and not (kind and kind.roles <= TICKED_ROLES):
         return False
@@ -110,7 +109,7 @@ def _best_likeness(label: str, element: Element) -> Likeness | None:
     levels = [level for level in more if level is not None]
     if element.role == "text" and not pixels:
         # The box of wrapped text covers other words too, which OCR and memory then give it as other names.
-        levels = [Likeness.MISREAD] if levels and "templates" in element.sources else []
+        levels = [Likeness.MISREAD] if levels and Depth.MEMORY in element.depths else []
     return min(levels if own is None else [own, *levels], default=None)
 
 
@@ -148,7 +147,7 @@ def _words_in(label: str, element: Element) -> Element | None:
 def _fit_by_role(element: Element, kind: Kind | None, beside: bool) -> Fit | None:
     if kind is None:
         return None
-    if element.role == "textarea" and element.sources == ("regions",) and not beside:
+    if element.role == "textarea" and element.depths == {Depth.SHAPES} and not beside:
         # It may be an empty list, so only a label or a place makes it the one that is meant.
         return None
     if element.role in kind.roles or (kind is TEXT and element.role in kind.also):

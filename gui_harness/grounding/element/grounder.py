@@ -32,6 +32,8 @@ class ElementGrounder:
         self._context = context
 
     def ground(self, target: Target, scene: Scene) -> Location:
+        if target.purpose == "caret":
+            raise refusals.absent(target, scene)
         match = best_match(target, scene)
         if not (match and _structure_settles(match, target, scene)):
             match, scene = self._look_at_pixels(target)
@@ -50,7 +52,7 @@ class ElementGrounder:
         wanted = tuple(dict.fromkeys(label for query in queries for label in query.labels()))
         scene = self._context.observe(Depth.TEXT, wanted)
         match = best_match(target, scene)
-        remembered = match is not None and any("templates" in element.sources for element in match.elements)
+        remembered = match is not None and any(Depth.MEMORY in element.depths for element in match.elements)
         needs_shapes = target.purpose in KIND_FOR_PURPOSE or any(
             query.relation or (query.kind and (query.kind.labelled or not query.label)) for query in queries
         )
@@ -77,7 +79,7 @@ def _needs_state(match: Match, target: Target) -> bool:
 
 def _is_whole_description(match: Match) -> bool:
     """Whether memory knows the target by a name that the screen does not show, as for an icon."""
-    return all(element.name != match.query.label or "ocr" not in element.sources for element in match.elements)
+    return all(element.name != match.query.label or Depth.TEXT not in element.depths for element in match.elements)
 
 
 def _structure_settles(match: Match, target: Target, scene: Scene) -> bool:
@@ -96,7 +98,7 @@ def _structure_settles(match: Match, target: Target, scene: Scene) -> bool:
 def _location(match: Match, target: Target, scene: Scene) -> Location:
     candidate = match.candidates[0]
     element = candidate.element
-    if element.role in TICKED_ROLES and element.sources == ("templates",):
+    if element.role in TICKED_ROLES and element.depths == {Depth.MEMORY}:
         # Its state was not seen, and must not pass for "unchecked".
         element = replace(element, role="control")
     if target.purpose != "read" and (dialog := blocking_dialog(element.window, scene.windows)):

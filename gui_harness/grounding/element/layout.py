@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
-from gui_harness.core.element import CONTROL_ROLES, Element, Window
+from gui_harness.core.element import CONTROL_ROLES, Depth, Element, Window
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.scene import Scene
 from gui_harness.grounding.element.roles import TICKED_ROLES, Kind
@@ -74,7 +75,7 @@ def _is_spin_box(control: Element, others: Sequence[Element]) -> bool:
 def _rest_of_input(text: Element, others: Sequence[Element]) -> Element | None:
     """Selected text may merge with its field's border, so that the field is seen to begin where the text ends."""
     for other in others:
-        is_blank = other.sources == ("regions",) and other.role in ("field", "control")
+        is_blank = other.depths == {Depth.SHAPES} and other.role in ("field", "control")
         wide = other.box.width > 2 * other.box.height
         if is_blank and wide and in_row(other.box, text.box) and abs(other.box.x0 - text.box.x1) <= _SLACK:
             return other
@@ -150,14 +151,8 @@ def free_point(element: Element, scene: Scene) -> Point | None:
     stack = [window for window in scene.windows if not window.minimized and window.kind != "tooltip"]
     above = next((stack[index + 1 :] for index, window in enumerate(stack) if window.id == element.window), [])
     covers = [window.outer for window in above]
-    grid = [
-        Point(box.x0 + box.width * across // 10, box.y0 + box.height * down // 10)
-        for across in range(1, 10)
-        for down in range(1, 10)
-    ]
+    tenths = product(range(1, 10), repeat=2)
+    grid = (Point(box.x0 + box.width * across // 10, box.y0 + box.height * down // 10) for across, down in tenths)
     points = sorted(grid, key=lambda point: abs(point.x - box.center.x) + abs(point.y - box.center.y))
-    for obstacles in ([obstacle.grow(2) for obstacle in covers + controls], covers):
-        for point in (box.center, *points):
-            if not any(obstacle.contains(point) for obstacle in obstacles):
-                return point
-    return None
+    tries = product(([obstacle.grow(2) for obstacle in covers + controls], covers), (box.center, *points))
+    return next((point for obstacles, point in tries if not any(each.contains(point) for each in obstacles)), None)

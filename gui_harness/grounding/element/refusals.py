@@ -45,11 +45,8 @@ def blocked(element: Element, dialog: Window, scene: Scene) -> TargetNotFound:
 
 def absent(target: Target, scene: Scene) -> TargetNotFound:
     labels = [query.label.casefold() for query in readings(target) if query.label and not query.relation]
-    scored = [
-        (max(fuzz.ratio(label, element.name.casefold()) for label in labels), element)
-        for element in scene.elements
-        if element.name and labels
-    ]
+    named = (each for each in scene.elements if each.name and labels)
+    scored = [(max(fuzz.ratio(label, each.name.casefold()) for label in labels), each) for each in named]
     near = [str(element) for score, element in sorted(scored, key=lambda pair: -pair[0])[:3] if score >= 60]
     message = f"Nothing on the screen matches {target.description.rstrip('.')}."
     if near:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from gui_harness.core.element import TICKED_ROLES as TICKED_ROLES
+
 
 class Kind(NamedTuple):
     """`roles` fit outright, and `also` fit when nothing better does. With `labelled`, its name may stand beside it."""
@@ -52,7 +54,6 @@ _WORDS: dict[Kind, str] = {
     _kind("group", "group"): "group,section,panel,form",
 }
 KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split(",")}
-TICKED_ROLES = frozenset({"checkbox", "radio", "switch"})
 # What a step looks for when its target names no kind.
 KIND_FOR_PURPOSE = {"type": FIELD, "check": CHECKBOX, "choose": LIST}
 WORD_FOR_ROLE = {

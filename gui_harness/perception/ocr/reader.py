@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
-from gui_harness.core.element import Element
+from gui_harness.core.element import Depth, Element
 from gui_harness.core.errors import BudgetExceeded, HarnessError, PluginUnavailable, Stopped, UsageError
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gui_harness.perception.ocr.strip_scanner import StripScanner
 
 T = TypeVar("T")
+_READ = frozenset({Depth.TEXT})
 
 
 class CachingReader:
@@ -80,4 +81,4 @@ def _scanner_for(engine: OcrEngine) -> StripScanner | EngineScanner:
 
 
 def _element(line: TextLine) -> Element:
-    return Element("text", line.text, line.box, ("ocr",), words=line.words, confidence=line.confidence)
+    return Element("text", line.text, line.box, ("ocr",), words=line.words, confidence=line.confidence, depths=_READ)

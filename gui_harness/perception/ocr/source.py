@@ -13,7 +13,7 @@ class OcrSource:
     depth = Depth.TEXT
 
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._text = context.text
 
     def perceive(self, look: Look) -> Sequence[Element]:
-        return self._context.text.read(look.frame, look.region, known=look.known, wanted=look.wanted)
+        return self._text.read(look.frame, look.region, known=look.known, wanted=look.wanted)

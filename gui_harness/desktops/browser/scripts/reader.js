@@ -84,9 +84,6 @@ return {
 
   exposes: (id, points) => points.map((point) => elementAt(point) === nodeOf(id)),
 
-  mayHideContent: () =>
-    Boolean(document.querySelector([...PIXELS_ONLY, ...FRAMES, "img:not([alt])"].join())) ||
-    Array.prototype.some.call(document.querySelectorAll("*"), shadowOf),
   isParsed: () => document.readyState !== "loading",
 
   // For how many milliseconds nothing has moved.

@@ -21,21 +21,17 @@ _TALLEST_BARS = 200
 _SLACK = 4
 
 
-class Onlooker:
+class AttachedBrowser:
     """It only reads: dialogs, downloads and the file chooser stay the browser's own."""
 
     def __init__(self, url: str) -> None:
-        self._connection = Connection(_SECONDS, Control())
-        self._connection.attach(url)
-
-    @property
-    def ended(self) -> bool:
-        return self._connection.ended
+        self.connection = Connection(_SECONDS, Control())
+        self.connection.attach(url)
 
     def elements(self, windows: Sequence[Window], known: Sequence[Element]) -> list[Element]:
         """The elements of the tabs that these windows show. `known` may hold the exact box of a window's page."""
         found: list[Element] = []
-        for tab in self._connection.tabs:
+        for tab in self.connection.tabs:
             try:
                 found += [] if tab.crashed else self._elements_of(tab, windows, known)
             except TimeoutError:
@@ -44,17 +40,14 @@ class Onlooker:
         return found
 
     def _elements_of(self, tab: Tab, windows: Sequence[Window], known: Sequence[Element]) -> list[Element]:
-        call = partial(self._connection.call, tab=tab, seconds=0.2 if tab.stuck else _SECONDS)
+        call = partial(self.connection.call, tab=tab, seconds=0.2 if tab.stuck else _SECONDS)
         page = call(lambda: _measure(tab))
         window = _window_of(page, windows) if page and page["shown"] else None
         placement = page and window and _placement(page, window, known)
         if not (window and placement):
             return []
         reading = call(Scanner(tab).scan)
-        return list(map(View(self._connection, tab, window.id, placement).element, reading.found if reading else ()))
-
-    def close(self) -> None:
-        self._connection.close()
+        return list(map(View(self.connection, tab, window.id, placement).element, reading.found if reading else ()))
 
 
 async def _measure(tab: Tab) -> dict[str, Any]:

@@ -15,6 +15,8 @@ class Control:
         self._cause = ""
         self._seconds = math.inf
         self._deadline = math.inf
+        # A run that no longer checks is hung.
+        self.checked_at = time.monotonic()
 
     def reset(self, seconds: float | None = None) -> None:
         self._stop.clear()
@@ -29,11 +31,15 @@ class Control:
         self._stop.set()
 
     def check(self) -> None:
+        self.checked_at = time.monotonic()
         if self._stop.is_set():
             raise Stopped(self._cause)
         if time.monotonic() >= self._deadline:
             raise BudgetExceeded(f"The run reached its limit of {self._seconds:g} s. Raise it with --max-seconds.")
 
     def sleep(self, seconds: float) -> None:
-        self._stop.wait(max(0.0, min(seconds, self._deadline - time.monotonic())))
+        until = min(time.monotonic() + seconds, self._deadline)
+        while (left := until - time.monotonic()) > 0:
+            self._stop.wait(min(left, 1.0))
+            self.check()
         self.check()

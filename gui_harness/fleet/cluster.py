@@ -17,7 +17,7 @@ from typing import Any
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.fleet.local_cluster import LOOPBACK, NO_REPORTS, local_cluster
-from gui_harness.fleet.scheduler import WorkerHandle, WorkerLost
+from gui_harness.fleet.scheduler import WorkerHandle, WorkerLost, unless_hung
 from gui_harness.fleet.worker import Answer, Worker
 
 _ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5})")
@@ -113,7 +113,7 @@ class _Placer:
                 # Ray never repeats anything: that is the scheduler's to decide.
                 max_restarts=0,
                 max_task_retries=0,
-                # The second thread hears `stop`.
+                # The second thread hears `stop` and `silence`.
                 max_concurrency=2,
                 # Ray ignores a soft wish for an actor that reserves nothing.
                 scheduling_strategy=NodeAffinitySchedulingStrategy(node, soft=False),
@@ -134,11 +134,17 @@ class _RayWorker:
         if self.killed:
             raise WorkerLost("Its worker was ended.")
         try:
-            answer: Answer = ray.get(getattr(self._actor, method).remote(*arguments))
-        except ray.exceptions.RayError as error:
+            call = getattr(self._actor, method).remote(*arguments).future()
+            # Until it has answered once, a worker may still be waiting for Ray to start it.
+            answer: Answer = (
+                call.result()
+                if method == "assign"
+                else unless_hung(call, lambda: self._actor.silence.remote().future())
+            )
+        except (ray.exceptions.RayError, WorkerLost) as error:
             # One that is only out of reach must not go on beside its replacement.
             self.kill()
-            raise WorkerLost(_cause(error)) from None
+            raise (error if isinstance(error, WorkerLost) else WorkerLost(_cause(error))) from None
         return answer
 
     def stop(self) -> None:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -20,12 +21,22 @@ from gui_harness.fleet.worker import Answer
 # For an item that is safe to repeat, and for a desktop that fails again and again with nothing done between.
 MOST_TRIES = 3
 _GRACE_SECONDS = 60
+HUNG_SECONDS = 120.0
 
 
 class WorkerLost(HarnessError):
     """A worker died, or cannot be reached."""
 
     reason = "worker_lost"
+
+
+def unless_hung(call: Future[Answer], ask_silence: Callable[[], Future[float]], limit: float = HUNG_SECONDS) -> Answer:
+    """A call may take any time, as long as the worker answers that its run is still looking or waiting on purpose."""
+    while not wait([call], limit / 12).done:
+        silence = ask_silence()
+        if (not wait([silence], limit).done or silence.result() > limit) and not call.done():
+            raise WorkerLost(f"Its worker hung for {limit:g} s, and was ended.")
+    return call.result()
 
 
 class WorkerHandle(Protocol):

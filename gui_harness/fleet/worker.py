@@ -7,6 +7,7 @@ import socket
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -34,13 +35,14 @@ class Answer:
 
 
 class Worker:
-    """Is called with `assign`, then `prepare` and `do` in turn, and last `close`. `stop` may come at any time."""
+    """Is called with `assign`, then `prepare` and `do` in turn, and last `close`. The other two may come at any time."""
 
     def __init__(self) -> None:
         # A desktop and its memory belong to the thread that opened them.
         self._thread = ThreadPoolExecutor(1, initializer=_allow_interrupts)
         self._stopping = threading.Event()
         self._workspace: _Workspace | None = None
+        self._called_at = time.monotonic()
 
     def assign(self, work: Work, desktop: str | None, driver_host: str) -> Answer:
         """Apart from the constructor, since Ray stores a constructor's arguments, and these hold the secrets."""
@@ -62,6 +64,11 @@ class Worker:
         if self._workspace and (gui := self._workspace.gui):
             gui.session.stop()
 
+    def silence(self) -> float:
+        """For how long the present call has shown no sign of life. A suite's runs cannot be seen from here."""
+        gui = self._workspace.gui if self._workspace else None
+        return min(time.monotonic() - self._called_at, gui.session.silence()) if gui else 0.0
+
     def close(self) -> Answer:
         return self._answer(lambda: self._workspace.close() if self._workspace else None)
 
@@ -73,6 +80,7 @@ class Worker:
         return self._workspace
 
     def _answer(self, call: Callable[[], Done | None]) -> Answer:
+        self._called_at = time.monotonic()
         try:
             answer = Answer(self._thread.submit(call).result())
         except Exception as error:  # noqa: BLE001 - the boundary of the process

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -94,6 +95,10 @@ class Session:
     def stop(self, cause: str = "Stopped by the user.") -> None:
         """Unlike `Harness.stop`, it also ends a run that is yet to begin."""
         self.control.stop(cause)
+
+    def silence(self) -> float:
+        """The seconds since a run last looked, acted or waited on purpose."""
+        return time.monotonic() - self.control.checked_at
 
     def listen(self, listener: Listener) -> None:
         """A listener that raises goes on listening, and its first fault is reported. Only `Stopped` ends the run."""

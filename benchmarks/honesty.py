@@ -146,13 +146,13 @@ def judge(case, record, success):
 
 def trials(place, cases, *, strict=False, timeout=1.0):
     """Run these cases on one desktop."""
-    options = {"timeout": timeout, "app": place, **({"strict": True} if strict else {})}
+    options = {"timeout": timeout, "app": place}
     opening = Page if place == "browser" else partial(Window, disable=["accessibility"] if place == "pixels" else [])
     with tempfile.TemporaryDirectory() as folder, opening(work_dir=folder, **options) as program:
         flow = Path(folder, "form.flow")
         for case in cases:
             flow.write_text("\n".join([*program.show(case), *case.flow]), encoding="utf-8")
-            result = program.gui.replay(flow)
+            result = program.gui.replay(flow, **({"strict": True} if strict else {}))
             verdict = judge(case, program.take_record(), result.success)
             summary = f"{result.status}: {' '.join(result.summary.split())}"
             yield Trial(place, case.seed, case.trait, *verdict, result.steps_taken, summary, result.run_dir)

@@ -143,12 +143,22 @@ class Harness:
         retry: Sequence[int] = (),
         resume: bool = False,
         keep_going: bool = False,
+        encoding: str | None = None,
         max_seconds: float | None = None,
         max_cost: float | None = None,
     ) -> RowsResult:
         """Run a flow for each row of a file that was not run before. The limits hold for each row."""
         given, checks = dict(variables or {}), [expect] if isinstance(expect, str) else expect
-        job = RowsJob(self.session, Path(rows), Path(results) if results else None, given, checks, retry, resume)
+        job = RowsJob(
+            self.session,
+            Path(rows),
+            Path(results) if results else None,
+            given,
+            checks,
+            retry,
+            resume,
+            encoding=encoding,
+        )
         with self.replaying(flow, checks, max_seconds=max_seconds, max_cost=max_cost) as (read, replay):
             steps = job.steps(read)
 

@@ -101,7 +101,9 @@ def _run_rows(
     fleet, limits = where.fleet("sandbox", each.keep_going), flags.arguments()
     given = limits.pop("variables"), limits.pop("expect")
     with closing(RowProgress()) as bar, common.open(on_event=bar) as gui:
-        job = RowsJob(gui.session, rows, each.results, *given, each.retry or (), each.resume, where.repeatable)
+        job = RowsJob(
+            gui.session, rows, each.results, *given, each.retry or (), each.resume, where.repeatable, each.encoding
+        )
         result = work(FleetRows(fleet, common.arguments(), job, setup), limits)
     return report(result, flags.as_json)
 

@@ -48,9 +48,10 @@ class RunFlags:
 @dataclass
 class RowFlags:
     results: Annotated[Path | None, _rows("--results", "Where they go (default: ROWS.results.csv).", "FILE")] = None
-    retry: Annotated[list[int] | None, _rows("--retry", "Run a row again that failed or was cut short.", "ROW")] = None
+    retry: Annotated[list[int] | None, _rows("--retry", "Run a row again that is not verified.", "ROW")] = None
     resume: Annotated[bool, _rows("--resume", "Go on although the work or finished rows were edited.")] = False
     keep_going: Annotated[bool, _rows("--keep-going", "Go on after any failed row, whatever it left behind.")] = False
+    encoding: Annotated[str | None, _rows("--encoding", "The file's, such as cp1251 or shift_jis.", "NAME")] = None
 
 
 @with_common()
@@ -87,14 +88,14 @@ def replay(
 
     given = flags.arguments()
     if each is None and any(vars(rows).values()):
-        raise UsageError("--results, --retry, --resume and --keep-going need --each ROWS.csv.")
+        raise UsageError("--results, --retry, --resume, --keep-going and --encoding need --each ROWS.csv.")
     result: Result | RowsResult
     with attended(common, RowProgress() if each and not dry_run else None) as gui:
         if each and not dry_run:
             result = gui.replay_rows(flow, each, **{**vars(rows), "retry": rows.retry or ()}, **given)
         else:
             if each:
-                job = RowsJob(gui.session, each, None, given["variables"], given["expect"])
+                job = RowsJob(gui.session, each, None, given["variables"], given["expect"], encoding=rows.encoding)
                 table = job.table(gui.session.read_flow(flow))
                 console(stderr=True).print(as_text(f"{len(table.rows)} rows were read. This is the first:"))
                 given["variables"] |= table.rows[0].variables

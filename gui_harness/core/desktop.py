@@ -183,6 +183,12 @@ class HasTree(Protocol):
 
 
 @runtime_checkable
+class Recovering(Protocol):
+    def recover(self) -> None:
+        """Put a blank page in the place of one that can no longer be looked at."""
+
+
+@runtime_checkable
 class Page(Protocol):
     """A desktop that is a web page. Its tabs and its dialogs are windows, and its frames are captured on demand."""
 

@@ -1,6 +1,7 @@
 """Reads a text file as people really save it."""
 
 import codecs
+from collections.abc import Callable
 from pathlib import Path
 
 from gui_harness.core.errors import UsageError
@@ -14,19 +15,23 @@ _MARKS = (
 )
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, any Unicode encoding with its byte-order mark, or else Windows-1252. Line ends become `\\n`."""
-    marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+def decode(data: bytes, encoding: str | None = None, vet: Callable[[bytes], None] = lambda _: None) -> str:
+    """By its byte-order mark, else in `encoding`, else as UTF-8, else as Windows-1252 unless `vet` raises.
+
+    Line ends become `\\n`.
+    """
+    known = next((marked for mark, marked in _MARKS if data.startswith(mark)), encoding)
     try:
-        text = data.decode(marked or "utf-8")
+        text = data.decode(known or "utf-8")
     except UnicodeDecodeError:
-        if marked:
+        if known:
             raise
+        vet(data)
         text = data.decode("cp1252")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path, *, limit_bytes: int, what: str) -> str:
+def read_text(path: Path, *, limit_bytes: int, what: str, decoder: Callable[[bytes], str] = decode) -> str:
     """`what` names the file in an error, as in "the flow"."""
     try:
         with path.open("rb") as file:
@@ -37,7 +42,7 @@ def read_text(path: Path, *, limit_bytes: int, what: str) -> str:
         raise UsageError(f'Cannot read {what} "{path}": it is over the limit of {limit_bytes:,} bytes. Split it.')
     not_text = UsageError(f'Cannot read {what} "{path}": it is not plain text. Save it as UTF-8 text.')
     try:
-        text = decode(data)
+        text = decoder(data)
     except UnicodeDecodeError:
         raise not_text from None
     if "\0" in text:

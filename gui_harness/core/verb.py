@@ -96,6 +96,8 @@ class Verb:
     # Said of a step that starts as this verb and fits none of its wordings.
     hint: ClassVar[str] = ""
     sends: ClassVar[Literal["press", "text", "hover"]] = "press"
+    # Whether it leaves the page behind, and so can be done when that has crashed or is stuck.
+    leaves_page: ClassVar[bool] = False
 
     @classmethod
     def read(cls, parts: Parts) -> Verb | None:

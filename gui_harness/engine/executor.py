@@ -24,7 +24,7 @@ from gui_harness.language.steps import Step
 # A maximised window may keep its border off the screen.
 _OVERHANG = 16
 # After these, nobody knows what became of input that was sent.
-_LOST = ("unknown_outcome", "desktop_lost")
+_LOST = ("unknown_outcome", "desktop_lost", "crashed")
 
 
 @dataclass(frozen=True)

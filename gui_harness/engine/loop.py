@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from gui_harness.core.desktop import Recovering
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.core.events import RunFinished, RunStarted
 from gui_harness.core.result import Result, Status
@@ -68,6 +69,8 @@ class Loop:
     def perform(self, step: Step) -> Performed:
         run = self.run
         run.control.check()
+        if step.action.leaves_page and isinstance(run.desktop, Recovering) and not run.dry_run:
+            run.desktop.recover()
         self.checks.take_baseline()
         work = partial(perform, run, step, len(self.history) + 1)
         self.history.append(run.phase("act", run.secrets.redact(step.text), work))

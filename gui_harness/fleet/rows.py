@@ -36,7 +36,7 @@ class FleetRows:
         return self.job.run(self.job.table(flow), flow, self.job.steps(flow), runner)
 
     def run_tasks(self, **limits: float | None) -> RowsResult:
-        table = read_tasks(self.job.rows)
+        table = read_tasks(self.job.rows, self.job.encoding)
         steps = [step for row in table.rows for step in self._steps_of(row)]
         for check in self.job.expect:
             self.job.session.parse_check(check)

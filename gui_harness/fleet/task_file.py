@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from gui_harness.core.errors import UsageError
-from gui_harness.core.textfile import read_text
+from gui_harness.flows.encodings import read_encoded
 from gui_harness.flows.rows import MOST_BYTES, MOST_ROWS, Row, Table
 
 _NOT_TASKS = {
@@ -14,10 +14,10 @@ _NOT_TASKS = {
 }
 
 
-def read_tasks(path: Path) -> Table:
+def read_tasks(path: Path, encoding: str | None = None) -> Table:
     if cause := _NOT_TASKS.get(path.suffix.lower()):
         raise UsageError(f'Cannot read the tasks "{path}". {cause}.')
-    text = read_text(path, limit_bytes=MOST_BYTES, what="the tasks").rstrip("\x1a")
+    text = read_encoded(path, encoding, limit_bytes=MOST_BYTES, what="the tasks").rstrip("\x1a")
     lines = ((line, task.lstrip("\ufeff").strip()) for line, task in enumerate(text.split("\n"), 1))
     tasks = [(line, task) for line, task in lines if task and not task.startswith("#")]
     if not tasks:

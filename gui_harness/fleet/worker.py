@@ -35,7 +35,7 @@ class Answer:
 
 
 class Worker:
-    """Is called with `assign`, then `prepare` and `do` in turn, and last `close`. The other two may come at any time."""
+    """Is called with `assign`, then `prepare` and `do` in turn, and last `close`. The other two come at any time."""
 
     def __init__(self) -> None:
         # A desktop and its memory belong to the thread that opened them.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import secrets
 import shutil
@@ -26,6 +27,14 @@ def require_place(path: Path, what: str) -> None:
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or str(error)
     raise UsageError(f'Cannot write {what} "{path}": {cause}. Choose another file. Nothing was done.')
+
+
+def full_disk(error: OSError, path: Path) -> str | None:
+    """The cause and the fix, when the disk is what failed."""
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        return None
+    disk = next(folder for folder in path.resolve().parents if os.path.ismount(folder))
+    return f'the disk at "{disk}" is full. Free some space there'
 
 
 def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.result import Result
-from gui_harness.flows.files import write_whole
+from gui_harness.flows.files import full_disk, write_whole
 from gui_harness.flows.recognising import column_names, digest, fingerprints, pair_up
 from gui_harness.flows.rows import Row, Table
 from gui_harness.language.steps import Step
@@ -37,7 +37,7 @@ class Outcome(BaseModel, frozen=True):
         touched = any(record.touched for record in result.history)
         if result.status == "stopped" and not touched:
             return cls()
-        cut_short = result.status == "stopped" or result.reason in ("unknown_outcome", "desktop_lost")
+        cut_short = result.status == "stopped" or result.reason in ("unknown_outcome", "desktop_lost", "crashed")
         status = result.status if result.success else "interrupted" if cut_short and touched else "failed"
         facts = {name: getattr(result, name) for name in ("reason", "summary", "values", "run_dir")}
         return cls.model_validate({"status": status, "touched": touched, **facts})
@@ -100,12 +100,12 @@ class Journal:
         return self._known[row.number - 1].outcome
 
     def waiting(self, retry: Collection[int] = ()) -> list[Row]:
-        """The rows to run: those for which nothing was done yet, and the unsuccessful ones that `retry` numbers."""
+        """The rows to run: those for which nothing was done yet, and the unverified ones that `retry` numbers."""
         for number in retry:
             if not 1 <= number <= len(self.table.rows):
                 raise UsageError(f"--retry {number}: the rows are numbered from 1 to {len(self.table.rows)}.")
-            if self._known[number - 1].outcome.success:
-                raise UsageError(f"--retry {number}: that row succeeded, and is not run twice.")
+            if self._known[number - 1].outcome.status == "verified":
+                raise UsageError(f"--retry {number}: that row succeeded and was verified, and is not run twice.")
         return [row for row in self.table.rows if self.outcome(row).may_run or row.number in retry]
 
     def begin(self, row: Row) -> None:
@@ -114,10 +114,16 @@ class Journal:
 
     def finish(self, row: Row, outcome: Outcome) -> None:
         line = _line(_Change(entry=row.number - 1, outcome=outcome))
-        with self._lock, self._writing(), self.path.open("ab") as file:
-            file.write(line)
-            file.flush()
-            os.fsync(file.fileno())
+        with self._lock, self._writing(), self.path.open("ab", buffering=0) as file:
+            end = file.tell()
+            try:
+                while line:
+                    line = line[file.write(line) :]
+                os.fsync(file.fileno())
+            except OSError:
+                # Half a line would spoil the next one.
+                file.truncate(end)
+                raise
             self._known[row.number - 1].outcome = outcome
 
     def rewrite(self) -> None:
@@ -129,9 +135,8 @@ class Journal:
         try:
             yield
         except OSError as error:
-            raise HarnessError(
-                f'Cannot write the journal "{self.path}": {error.strerror}. Fix that, and run the command again.'
-            ) from None
+            cause = full_disk(error, self.path) or f"{error.strerror}. Fix that"
+            raise HarnessError(f'Cannot write the journal "{self.path}": {cause}, and run the command again.') from None
 
     def _fresh(self) -> list[_Known]:
         return [_Known(cells=dict(cells)) for cells in fingerprints(self.table)]

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from gui_harness.core.errors import UsageError
-from gui_harness.flows.files import require_place, write_whole
+from gui_harness.flows.files import full_disk, require_place, write_whole
 from gui_harness.flows.journal import Journal
 from gui_harness.flows.rows import column_key
 
@@ -70,7 +70,15 @@ class Results:
             cells = (*map(self._redact, row.cells), *captured, outcome.status, outcome.reason or "", summary)
             writer.writerow(map(as_text, (str(row.number), *cells, outcome.run_dir)))
         # Without the mark, Excel takes UTF-8 for the local code page.
-        write_whole(self.path, text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
+        data = text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+        try:
+            write_whole(self.path, data)
+        except OSError as error:
+            if not full_disk(error, self.path):
+                raise
+            # The old file calls submitted rows pending. The journal has all that it says, and its room may be enough.
+            self.path.resolve().unlink(missing_ok=True)
+            write_whole(self.path, data)
         self._due = time.monotonic() + _REST_PER_WRITE * (time.process_time() - began)
 
     def _header(self) -> list[str]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gui_harness.core.errors import UsageError
-from gui_harness.core.textfile import read_text
+from gui_harness.flows.encodings import read_encoded
 
 MOST_BYTES = 20_000_000
 MOST_ROWS = 100_000
@@ -68,11 +68,13 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_\-${}\ufeff\u200b]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def read_rows(path: Path, needed: Collection[str], optional: Collection[str] = ()) -> Table:
+def read_rows(
+    path: Path, needed: Collection[str], optional: Collection[str] = (), *, encoding: str | None = None
+) -> Table:
     """Every `needed` variable must have a column. An `optional` one has a value already, which a column replaces."""
     if path.suffix.lower() in _WORKBOOKS:
         raise UsageError(f'Cannot read the rows "{path}": it is a workbook. Save its sheet as CSV.')
-    text = read_text(path, limit_bytes=MOST_BYTES, what="the rows")
+    text = read_encoded(path, encoding, limit_bytes=MOST_BYTES, what="the rows")
     text = _FENCED.sub(r"\1", text)
     if stated := _SEP_LINE.match(text):
         text = text[stated.end() - 1 :]

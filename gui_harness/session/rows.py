@@ -9,6 +9,7 @@ from typing import Any
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.core.events import RowFinished, RowsStarted
 from gui_harness.core.result import Result, RowsResult
+from gui_harness.flows.files import full_disk
 from gui_harness.flows.journal import Journal, job_of, open_journal
 from gui_harness.flows.reading import Flow
 from gui_harness.flows.results import Results, journal_path, results_path
@@ -33,6 +34,7 @@ class RowsJob:
     resume: bool = False
     # Whether a row that was cut short is run again unasked.
     repeatable: bool = False
+    encoding: str | None = None
 
     def steps(self, flow: Flow) -> list[Step]:
         return [*flow.steps, *map(self.session.parse_check, self.expect)]
@@ -40,7 +42,7 @@ class RowsJob:
     def table(self, flow: Flow) -> Table:
         names = [name for name in needed_variables(self.steps(flow)) if name not in self.session.secret_names]
         given = [name for name in names if name in self.variables]
-        table = read_rows(self.rows, [name for name in names if name not in given], given)
+        table = read_rows(self.rows, [name for name in names if name not in given], given, encoding=self.encoding)
         for name in table.used.keys() & given:
             self.session.notify(f"${{{name}}} comes from its column, and not from --var.")
         return table
@@ -76,8 +78,9 @@ def _conclude(journal: Journal, results: Results, halt: str | None, error: Harne
     try:
         results.write()
     except OSError as fault:
-        fix = "Close it, and run the command again: no row is repeated"
-        error = error or HarnessError(f'Cannot write the results "{results.path}": {fault.strerror}. {fix}.')
+        cause = full_disk(fault, results.path) or f"{fault.strerror}. Close it"
+        said = f'Cannot write the results "{results.path}": {cause}, and run the command again: no row is repeated.'
+        halt, error = ("\n".join(filter(None, (halt, said))), error) if error else (halt, HarnessError(said))
     counts = results.counts()
     success = error is None and counts.keys() <= {"verified", "done"}
     tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())

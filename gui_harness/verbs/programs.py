@@ -79,6 +79,7 @@ class GoTo(Verb):
     url: str
 
     forms = (Form("go_to", "go to {url}"),)
+    leaves_page = True
     starts = "go to|navigate to|visit"
     wordings = (
         rf"(?:{starts}) (?:the (?:url|address|page) )?(?P<url>{QUOTED}|{_ADDRESS}|\S+\.\S+)",

@@ -79,8 +79,11 @@ def test_a_change_that_may_mean_a_repeat_or_a_skip_needs_consent(resumed, change
     assert resumed(**change, accept_changes=True) == waiting
 
 
-def test_only_an_unsuccessful_row_can_be_retried(resumed):
+def test_any_row_but_a_verified_one_can_be_retried(resumed, sitting):
     assert resumed(retry=[2]) == "2Bo 3Ada 4Cy"
+    assert resumed(retry=[1]) == "1Ada 3Ada 4Cy"
+    with sitting() as journal:
+        journal.finish(journal.table.rows[0], Outcome(status="verified", touched=True))
     for number in (1, 9):
         with pytest.raises(UsageError, match=f"--retry {number}"):
             resumed(retry=[number])

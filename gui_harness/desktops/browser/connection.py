@@ -30,7 +30,10 @@ _NO_SANDBOX = (
 _START_SECONDS = 90.0
 # A quick call is finished even after a stop, so that the last state can still be looked at.
 _GRACE_SECONDS = 0.5
-_ENDED = "The browser has ended: it crashed or was closed. Start the task again."
+
+
+def _lost() -> ActionFailed:
+    return ActionFailed("The browser has ended: it crashed or was closed. Start the task again.", reason="desktop_lost")
 
 
 def cause_of(error: Error) -> str:
@@ -51,7 +54,7 @@ class Connection:
         self.tabs: tuple[Tab, ...] = ()
         self.questions: tuple[Question, ...] = ()
         self.numbers = itertools.count(1)
-        self.ended = False
+        self._ended = False
         self._control = control
         self._playwright: Playwright | None = None
         self._owned = False
@@ -125,7 +128,7 @@ class Connection:
         self._news = asyncio.Event()
 
     def _end(self) -> None:
-        self.ended = True
+        self._ended = True
         self._announce()
 
     def _opened(self, page: Page) -> None:
@@ -187,9 +190,13 @@ class Connection:
     def dialog(self) -> Question | None:
         return next(iter(self.questions), None)
 
+    @property
+    def ended(self) -> bool:
+        return self._ended or self._driver.died
+
     def require_alive(self) -> None:
         if self.ended:
-            raise ActionFailed(_ENDED)
+            raise _lost()
 
     def front(self) -> Tab:
         self.require_alive()
@@ -225,7 +232,7 @@ class Connection:
             while not (task and task.done() and not task.exception()):
                 self.require_alive()
                 if tab.crashed:
-                    raise ActionFailed('The tab has crashed. Load its page again with: go to "URL".')
+                    raise ActionFailed('The tab has crashed. Load its page again with: go to "URL".', reason="crashed")
                 if self.questions or tab not in self.tabs:
                     return None
                 if task and task.done():
@@ -263,15 +270,15 @@ class Connection:
         except TimeoutError:
             raise late or ActionFailed(f"The browser did not answer in {self.timeout:g} s. Start it again.") from None
         except Error as error:
-            if "has been closed" in error.message and not self.tabs:
-                raise ActionFailed(_ENDED) from error
-            raise ActionFailed(_ENDED if self.ended else f"The browser refused: {cause_of(error)}") from error
+            if self.ended or ("has been closed" in error.message and not self.tabs):
+                raise _lost() from error
+            raise ActionFailed(f"The browser refused: {cause_of(error)}") from error
 
     def close(self) -> None:
         """End a browser that was started here. One that was joined is only let go of."""
 
         async def leave() -> None:
-            if self._playwright is None:
+            if self._playwright is None or self._driver.died:
                 return
             with contextlib.suppress(Error, TimeoutError):
                 if self._owned and self.tabs and not self.ended:
@@ -281,5 +288,5 @@ class Connection:
         if self._driver.running:
             with contextlib.suppress(Error, TimeoutError):
                 self._driver.run(leave(), 45)
-            self.ended = True
+            self._ended = True
             self._driver.stop()

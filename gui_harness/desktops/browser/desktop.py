@@ -197,6 +197,9 @@ class BrowserDesktop(Machine):
         self._scanned = None
         self._navigator.go_to(url)
 
+    def recover(self) -> None:
+        self._navigator.recover()
+
     def web_origin(self) -> str:
         """Empty while a dialog has the keyboard, since any frame may have opened it."""
         return str(self._act(lambda tab: tab.in_focused_frame("origin")) or "")

@@ -21,8 +21,21 @@ class Driver:
         self._loop = asyncio.new_event_loop()
         # Work that was given up on may fail later, when nobody is waiting to hear of it.
         self._loop.set_exception_handler(lambda _loop, _context: None)
+        self._processes: list[asyncio.SubprocessTransport] = []
+        self._start_process = self._loop.subprocess_exec
+        self._loop.subprocess_exec = self._note_process  # type: ignore[method-assign]
         self._thread = threading.Thread(target=self._loop.run_forever, name="gui-harness browser", daemon=True)
         self._thread.start()
+
+    async def _note_process(self, *arguments: Any, **options: Any) -> Any:
+        started = await self._start_process(*arguments, **options)
+        self._processes.append(started[0])
+        return started
+
+    @property
+    def died(self) -> bool:
+        """Whether Playwright's own process has ended. It has no event for that, and its calls then never return."""
+        return any(process.get_returncode() is not None for process in self._processes)
 
     @property
     def running(self) -> bool:

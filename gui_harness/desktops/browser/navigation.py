@@ -51,8 +51,7 @@ class Navigator:
         connection.require_alive()
         if question := connection.dialog:
             raise ActionFailed(f'The dialog "{question.title}" is open. Answer it first.')
-        if not connection.tabs or connection.front().crashed or connection.front().stuck:
-            connection.run(self._replace_front)
+        self.recover()
         tab = connection.front()
         try:
             reply = connection.call(lambda: tab.send("Page.navigate", url=url), tab, seconds=connection.timeout)
@@ -66,6 +65,11 @@ class Navigator:
                 f"Could not open {without_secrets(url)}: {reply['errorText']}. Check the address and its server."
             )
         self.settle(connection.timeout, quiet=False)
+
+    def recover(self) -> None:
+        connection = self._connection
+        if not connection.dialog and (not connection.tabs or connection.front().crashed or connection.front().stuck):
+            connection.run(self._replace_front)
 
     async def _replace_front(self) -> None:
         old = self._connection.tabs[-1:]

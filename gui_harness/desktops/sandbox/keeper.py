@@ -55,7 +55,7 @@ class Keeper:
                     while packet := self._channel.recv(keeper_process.MAX_PACKET):
                         if (reply := json.loads(packet))["id"] == self._requests:
                             return dict(reply)
-        raise ActionFailed("The sandbox has closed.")
+        raise ActionFailed("The sandbox has closed.", reason="desktop_lost")
 
     def spawn(self, command: Sequence[str], variables: Mapping[str, str], folder: Path, output: int) -> Kept:
         reply = self.ask({"command": list(command), "variables": dict(variables), "folder": str(folder)}, [output])

@@ -50,7 +50,9 @@ class Address(NamedTuple):
                     os.environ["XAUTHORITY"] = before
 
     def lost(self) -> ActionFailed:
-        return ActionFailed(f"The display {self.name} has closed. Start it again, then repeat the task.")
+        return ActionFailed(
+            f"The display {self.name} has closed. Start it again, then repeat the task.", reason="desktop_lost"
+        )
 
 
 def users_address(name: str) -> Address:

@@ -22,12 +22,7 @@ def keyboard_scene(turn: StepContext, *, calm: bool) -> Scene:
         run.calm("press", _CALM_BEFORE_KEYS)
     scene = run.screen.observe(Depth.TEXT if turn.step.by_model else Depth.STRUCTURE)
     turn.scene = turn.scene or scene
-    if scene.focused_window and scene.focused_window.id == run.screen.own_terminal:
-        raise ActionFailed(
-            "The keyboard is in the terminal that started this task, whose shell would get the keys. "
-            "Open or focus a program first.",
-            reason="blocked",
-        )
+    run.screen.require_safe_keyboard(scene)
     return scene
 
 

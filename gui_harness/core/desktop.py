@@ -16,11 +16,12 @@ from gui_harness.core.geometry import Box, Point
 from gui_harness.core.keys import Chord
 
 Button = Literal["left", "middle", "right"]
-Capability = Literal["paths", "windows", "clipboard", "programs", "files", "tree", "navigation"]
+Capability = Literal["paths", "windows", "arranging", "clipboard", "programs", "files", "tree", "navigation"]
 # The member that shows each capability, and what to say of a desktop without it.
 _CAPABILITIES: dict[Capability, tuple[str, str]] = {
     "paths": ("drag_along", "cannot drag along a path or with keys held. Drag straight from one place to another"),
-    "windows": ("command_window", "cannot arrange windows. Click them, or press the system's shortcuts"),
+    "windows": ("windows", "does not list its windows. Check what the screen shows"),
+    "arranging": ("command_window", "cannot arrange windows. Click them, or press the system's shortcuts"),
     "clipboard": ("read_clipboard", "does not share its clipboard. Type the text, or read it from the screen"),
     "programs": ("launch", "cannot start programs or commands. Open them beforehand, or click its own launcher"),
     "files": ("read_file", "does not share its files. Check what the screen shows"),
@@ -112,10 +113,10 @@ class Desktop(Protocol):
         return ()
 
     def place_window(self, window: int, outer: Box) -> None:
-        raise ActionFailed(lacking("windows"))
+        raise ActionFailed(lacking("arranging"))
 
     def command_window(self, window: int, command: Literal["focus", "maximize", "minimize", "close"]) -> None:
-        raise ActionFailed(lacking("windows"))
+        raise ActionFailed(lacking("arranging"))
 
     def read_clipboard(self) -> str:
         raise ActionFailed(lacking("clipboard"))

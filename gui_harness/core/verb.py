@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from gui_harness.core.desktop import Capability
 from gui_harness.core.effect import Effect
 from gui_harness.core.quoting import Masked
 
@@ -115,6 +116,11 @@ class Verb:
     @property
     def sets(self) -> tuple[str, ...]:
         """The variables that it gives a value."""
+        return ()
+
+    @property
+    def needs(self) -> tuple[Capability, ...]:
+        """What the desktop must be able to do. Where that is the same for every step, a class attribute says it."""
         return ()
 
     def as_route(self, written: str) -> str:

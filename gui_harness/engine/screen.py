@@ -12,9 +12,11 @@ import numpy as np
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, Page
 from gui_harness.core.element import Window
+from gui_harness.core.errors import ActionFailed
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Depth, Scene
+from gui_harness.desktops.own_terminal import own_terminal
 from gui_harness.engine.secrets import Secrets
 from gui_harness.perception.perceiver import Perceiver
 
@@ -63,11 +65,8 @@ def _with_remembered(scene: Scene, searched: Scene) -> Scene:
 
 
 class Screen:
-    def __init__(
-        self, desktop: Desktop, perceiver: Perceiver, secrets: Secrets, control: Control, own_terminal: int | None
-    ) -> None:
-        # The terminal that started us shows the task's own words, which are neither targets nor evidence.
-        self.own_terminal = own_terminal
+    def __init__(self, desktop: Desktop, perceiver: Perceiver, secrets: Secrets, control: Control) -> None:
+        self._own_terminal = own_terminal(desktop.windows()) if desktop.shows_own_terminal else None
         self._desktop = desktop
         self._perceiver = perceiver
         self._secrets = secrets
@@ -100,18 +99,34 @@ class Screen:
             scene = self._secrets.scrub(scene)
         else:
             scene = self._perceiver.observe(depth, region=region, wanted=tuple(wanted), frame=frame)
-        if self.own_terminal is not None:
-            scene = replace(scene, elements=tuple(each for each in scene.elements if each.window != self.own_terminal))
+        if self._own_terminal is not None:
+            elements = tuple(each for each in scene.elements if each.window != self._own_terminal)
+            scene = replace(scene, elements=elements, windows=self._masked(scene.windows))
         self._latest = scene
         return scene
+
+    def _masked(self, windows: tuple[Window, ...]) -> tuple[Window, ...]:
+        """The terminal that started us shows the task's own words, which are neither targets nor evidence."""
+        return tuple(replace(each, title="", app="") if each.id == self._own_terminal else each for each in windows)
+
+    def require_safe_keyboard(self, scene: Scene) -> None:
+        if scene.focused_window and scene.focused_window.id == self._own_terminal:
+            cause = "The keyboard is in the terminal that started this task, whose shell would get the keys."
+            raise ActionFailed(f"{cause} Open or focus a program first.", reason="blocked")
+
+    def unmask(self, window: Window) -> None:
+        """The user named this window, so it is an ordinary one even if it is our own terminal."""
+        if window.id == self._own_terminal:
+            self._own_terminal = None
 
     def for_listeners(self, frame: Frame) -> Frame:
         """A frame fit to be stored or shown: captured, and with no secret in it."""
         shown = self._observe(Depth.TEXT, (), None, frame).frame if self._secrets else frame
         return Frame(shown.pixels, shown.origin)
 
-    def windows(self) -> tuple[Window, ...]:
-        return self._secrets.scrub_windows(self._desktop.windows())
+    def windows(self, *, masked: bool = True) -> tuple[Window, ...]:
+        windows = self._secrets.scrub_windows(self._desktop.windows())
+        return self._masked(windows) if masked else windows
 
     def glance(self) -> ScreenState:
         return ScreenState(self._desktop.capture(), self.windows(), self.page.revision() if self.page else None)

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gui_harness.core import paths
+from gui_harness.core.desktop import lacking
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import RunStarted
 from gui_harness.core.result import Result
@@ -134,6 +135,10 @@ class Run:
         require_variables(steps, self._known_names, where=where)
         for step in steps:
             try:
+                # A picture refuses each step by itself, and a dry run on it may have any.
+                desktop = self.session.desktop
+                if desktop.live and (missing := [n for n in step.action.needs if n not in desktop.capabilities]):
+                    raise UsageError(f"{step.text}: {lacking(missing[0])} Nothing was done.")
                 step.action.require_ready(self._context)
             except UsageError as error:
                 raise UsageError(f"{where}, line {step.line}: {error}" if where else str(error)) from None

@@ -23,7 +23,6 @@ from gui_harness.core.model import Asker, Model, Usage
 from gui_harness.core.protocols import Context, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.text import OcrEngine, TextReader
-from gui_harness.desktops.own_terminal import own_terminal
 from gui_harness.engine.learning import Learner
 from gui_harness.engine.run_context import Phase, plain_phase
 from gui_harness.engine.screen import Screen
@@ -201,8 +200,7 @@ class Session:
     def screen(self) -> Screen:
         desktop = self.desktop
         perceiver = Perceiver(desktop, self.sources, notify=self.notify, required=self.settings.plugins.keys())
-        terminal = own_terminal(desktop.windows()) if desktop.shows_own_terminal else None
-        return Screen(desktop, perceiver, self.secrets, self.control, terminal)
+        return Screen(desktop, perceiver, self.secrets, self.control)
 
     @cached_property
     def sources(self) -> dict[str, Source]:

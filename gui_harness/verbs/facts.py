@@ -86,10 +86,10 @@ class HasState:
 @dataclass(frozen=True)
 class WindowOpen:
     title: str
+    needs = ("windows",)
 
     def examine(self, turn: StepContext) -> Finding:
-        title, screen = turn.shown(self.title), turn.run.screen
-        windows = [each for each in screen.windows() if each.id != screen.own_terminal]
+        title, windows = turn.shown(self.title), turn.run.screen.windows()
         if found := windows_named(title, windows):
             return Finding(True, f'the window "{found[0].title}" is open')
         return Finding(False, f'no window is "{title}" (open: {titles(windows)})')
@@ -102,6 +102,7 @@ class FileHolds:
     path: str
     text: str | None = None
     whole: bool = False
+    needs = ("files",)
 
     def examine(self, turn: StepContext) -> Finding:
         path = turn.fill(self.path)

@@ -99,6 +99,7 @@ class Copy(Verb):
     text: str | None = None
 
     forms = (Form("copy", "copy[ {text} to the clipboard]", "with no text, copies the selection"),)
+    needs = ("clipboard",)
     wordings = (rf"copy(?: it| that| the selection| the selected text| (?P<text>{TEXT}) to the clipboard)?",)
 
     def perform(self, turn: StepContext) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from gui_harness.core.desktop import Program
+from gui_harness.core.desktop import Program, lacking
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.keys import Chord
 from gui_harness.core.quoting import QUOTED, VARIABLE
@@ -39,7 +39,7 @@ class Open(Verb):
     arguments: tuple[str, ...] = ()
 
     forms = (Form("open", "open {program}[ with {file}]", "an application by name, with a file or web address"),)
-    starts = _OPEN
+    starts, needs = _OPEN, ("programs",)
     wordings = (
         r"open (?P<control>the .+ (?:menu|tab|drop-?down))",
         r"(?:switch|go) to (?P<control>the .+ tab)",
@@ -91,6 +91,10 @@ class GoTo(Verb):
         is_address = re.match(r"[a-z][\w+.-]*://|about:|www\.|localhost\b", parts.text("url"), re.IGNORECASE)
         return cls(parts.text("url")) if is_address or "opened" not in parts.groups else None
 
+    def require_ready(self, run: RunContext) -> None:
+        if run.desktop.live and not run.desktop.capabilities & {"navigation", "programs"}:
+            raise UsageError(lacking("navigation"))
+
     def perform(self, turn: StepContext) -> str:
         run, url = turn.run, turn.fill(self.url).strip()
         if (_is_more_than_a_file(url) and not re.match(r"about:blank$|[\w.-]+:\d+(?:/|$)", url)) or re.search(
@@ -121,7 +125,7 @@ class Shell(Verb):
     command: str
 
     forms = (Form("general", "run the command {command}", "in a shell, where the user has allowed that"),)
-    starts = "run the command"
+    starts, needs = "run the command", ("programs",)
     wordings = (rf"run the command (?P<command>{QUOTED})",)
 
     def require_ready(self, run: RunContext) -> None:

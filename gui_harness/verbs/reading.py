@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gui_harness.controls import drivers
+from gui_harness.core.desktop import Capability
 from gui_harness.core.errors import AmbiguousTarget, HarnessError, TargetNotFound
 from gui_harness.core.quoting import QUOTED, VARIABLE
 from gui_harness.core.scene import Depth
@@ -31,6 +32,10 @@ class Read(Verb):
     @classmethod
     def read(cls, parts: Parts) -> Verb:
         return cls(parts.target(), parts.text("name").removeprefix("${").removesuffix("}"))
+
+    @property
+    def needs(self) -> tuple[Capability, ...]:
+        return () if self.target else ("clipboard",)
 
     @property
     def sets(self) -> tuple[str, ...]:
@@ -85,6 +90,10 @@ class Expect(Condition):
         rf"wait up to {SECONDS} for (?P<what>.+)",
         rf"(?:expect|wait for) (?P<what>.+?)(?: (?:within|for up to) {SECONDS})?",
     )
+
+    @property
+    def needs(self) -> tuple[Capability, ...]:
+        return getattr(self.fact, "needs", ())
 
     @classmethod
     def read(cls, parts: Parts) -> Verb | None:

@@ -28,8 +28,6 @@ def _without_echoes(turn: StepContext, scene: Scene) -> Scene:
     step, run = _letters(turn.step.text), turn.run
 
     def echoes(window: Window) -> bool:
-        if window.id == run.screen.own_terminal:
-            return True
         if window.id == run.window or run.screen.page:
             return False
         texts = (f"{each.name}{each.value or ''}" for each in scene.elements if each.window == window.id)

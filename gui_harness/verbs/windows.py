@@ -40,7 +40,7 @@ class Focus(Verb):
 
     def perform(self, turn: StepContext) -> str:
         run, name = turn.run, re.sub(r'^(?:the )?"?|"$', "", self.target)
-        if windows_named(turn.shown(name), run.screen.windows()):
+        if windows_named(turn.shown(name), run.screen.windows(masked=False)):
             return Manage("focus", name).perform(turn)
         found = turn.find(self.target, "type")
         location = turn.commit(found, activates=False)
@@ -60,6 +60,7 @@ class Manage(Verb):
         Form(f"{command}_window", f"{command} the window {{title}}", fixed={"command": command})
         for command in ("maximize", "minimize", "close")
     )
+    needs = ("arranging",)
     starts, alone = "maximi[sz]e|minimi[sz]e|close", True
     wordings = (rf"(?P<command>{starts}){_WINDOW}",)
 
@@ -80,8 +81,8 @@ class Manage(Verb):
 
         if self.command == "focus":
             run.window = window.id
-            if window.id == run.screen.own_terminal and not turn.step.by_model:
-                run.screen.own_terminal = None
+            if not turn.step.by_model:
+                run.screen.unmask(window)
         return _once(turn, window, obeyed, self.command).describe()
 
 
@@ -97,6 +98,7 @@ class Place(Verb):
         )
         for command in ("move", "resize")
     )
+    needs = ("arranging",)
     starts = "move|resize"
     wordings = (rf"(?P<do>{starts}){_WINDOW} to {_PAIR}",)
 
@@ -154,9 +156,9 @@ def _window(turn: StepContext, description: str) -> Window:
     name, screen = turn.shown(description), turn.run.screen
     if name:
         for _ in screen.tries(turn.seconds):
-            if windows_named(name, screen.windows()):
+            if windows_named(name, screen.windows(masked=False)):
                 break
-        return one_window(name, screen.windows())
+        return one_window(name, screen.windows(masked=False))
     by_claim = sorted(screen.windows(), key=lambda each: (each.id == turn.run.window, each.focused))
     if not by_claim or not (by_claim[-1].focused or by_claim[-1].id == turn.run.window):
         raise TargetNotFound("No window has the keyboard. Name one by its title.")

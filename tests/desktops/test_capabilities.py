@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from gui_harness import Harness
 from gui_harness.core.desktop import Desktop, Page, completed
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame
@@ -41,7 +42,7 @@ def test_a_small_desktop_gives_empty_answers_and_says_what_it_lacks():
 
 def test_a_released_desktop_is_still_itself():
     desktop = completed(Released())
-    assert desktop.capabilities == {"windows", "clipboard", "programs", "files"}
+    assert desktop.capabilities == {"windows", "arranging", "clipboard", "programs", "files"}
     assert (desktop.extra, desktop.environment, desktop.drag(0, 1)) == ("its own", {"DISPLAY": ":9"}, "done")
     assert isinstance(desktop, Released)
     assert not isinstance(desktop, Page)
@@ -57,3 +58,25 @@ def test_a_subclass_that_follows_paths_can_drag():
     desktop = completed(Drawing())
     desktop.drag(Point(1, 2), Point(3, 4))
     assert (desktop.capabilities, desktop.path) == ({"paths"}, ((1, 2), (3, 4)))
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ("open mousepad", "cannot start programs"),
+        ('go to "http://127.0.0.1/"', "cannot go to an address"),
+        ("copy", "does not share its clipboard"),
+        ("read the clipboard as text", "does not share its clipboard"),
+        ("maximize the window", "cannot arrange windows"),
+        ('expect the window "Notes"', "does not list its windows"),
+        ('expect the file "a.txt" to exist', "does not share its files"),
+    ],
+)
+def test_a_step_that_needs_what_is_missing_is_refused_before_the_run_starts(step, message, monkeypatch):
+    pressed = []
+    monkeypatch.setattr(Small, "press", pressed.append)
+    gui = Harness()
+    gui.session.desktop = completed(Small())
+    with gui, pytest.raises(UsageError, match=message):
+        gui.run(f"press f2; {step}")
+    assert pressed == []

@@ -137,6 +137,7 @@ class Harness:
         flow: str | os.PathLike[str],
         rows: str | os.PathLike[str],
         *,
+        sheet: str | None = None,
         results: str | os.PathLike[str] | None = None,
         variables: Mapping[str, str] | None = None,
         expect: Sequence[str] = (),
@@ -158,6 +159,7 @@ class Harness:
             retry,
             resume,
             encoding=encoding,
+            sheet=sheet,
         )
         with self.replaying(flow, checks, max_seconds=max_seconds, max_cost=max_cost) as (read, replay):
             steps = job.steps(read)

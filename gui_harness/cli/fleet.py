@@ -102,7 +102,15 @@ def _run_rows(
     given = limits.pop("variables"), limits.pop("expect")
     with closing(RowProgress()) as bar, common.open(on_event=bar) as gui:
         job = RowsJob(
-            gui.session, rows, each.results, *given, each.retry or (), each.resume, where.repeatable, each.encoding
+            gui.session,
+            rows,
+            each.results,
+            *given,
+            each.retry or (),
+            each.resume,
+            where.repeatable,
+            each.encoding,
+            each.sheet,
         )
         result = work(FleetRows(fleet, common.arguments(), job, setup), limits)
     return report(result, flags.as_json)

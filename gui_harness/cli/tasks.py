@@ -47,6 +47,7 @@ class RunFlags:
 
 @dataclass
 class RowFlags:
+    sheet: Annotated[str | None, _rows("--sheet", "The workbook's sheet that has the rows.", "NAME")] = None
     results: Annotated[Path | None, _rows("--results", "Where they go (default: ROWS.results.csv).", "FILE")] = None
     retry: Annotated[list[int] | None, _rows("--retry", "Run a row again that is not verified.", "ROW")] = None
     resume: Annotated[bool, _rows("--resume", "Go on although the work or finished rows were edited.")] = False
@@ -79,7 +80,7 @@ def replay(
     flags: RunFlags,
     rows: RowFlags,
     flow: Annotated[Path, typer.Argument(metavar="FLOW", help="A file of steps.")],
-    each: Annotated[Path | None, _rows("--each", "Run it for each row. Columns are the variables.", "ROWS.csv")] = None,
+    each: Annotated[Path | None, _rows("--each", "Run it for each row. Columns are the variables.", "ROWS")] = None,
     dry_run: DryRun = False,
 ) -> int:
     """Repeat a saved flow, with no model."""
@@ -88,14 +89,22 @@ def replay(
 
     given = flags.arguments()
     if each is None and any(vars(rows).values()):
-        raise UsageError("--results, --retry, --resume, --keep-going and --encoding need --each ROWS.csv.")
+        raise UsageError("--sheet, --results, --retry, --resume, --keep-going and --encoding need --each ROWS.csv.")
     result: Result | RowsResult
     with attended(common, RowProgress() if each and not dry_run else None) as gui:
         if each and not dry_run:
             result = gui.replay_rows(flow, each, **{**vars(rows), "retry": rows.retry or ()}, **given)
         else:
             if each:
-                job = RowsJob(gui.session, each, None, given["variables"], given["expect"], encoding=rows.encoding)
+                job = RowsJob(
+                    gui.session,
+                    each,
+                    None,
+                    given["variables"],
+                    given["expect"],
+                    encoding=rows.encoding,
+                    sheet=rows.sheet,
+                )
                 table = job.table(gui.session.read_flow(flow))
                 console(stderr=True).print(as_text(f"{len(table.rows)} rows were read. This is the first:"))
                 given["variables"] |= table.rows[0].variables

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -12,13 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.table import column_key
+from gui_harness.documents.tables import as_text
 from gui_harness.flows.files import full_disk, require_place, write_whole
 from gui_harness.flows.journal import Journal
-from gui_harness.flows.rows import column_key
 
-# A spreadsheet may also split a cell at a semicolon or a tab, whichever delimiter the file has.
-_FORMULA = re.compile(r"\A(?=\s*[=+\-@＝＋－＠])|(?<=[,;\t])(?= ?=)")
-_NUMBER = re.compile(r"-\d+(?:[.,]\d+)*")
 # Writing the file again takes no more than about a twentieth of the time.
 _REST_PER_WRITE = 20
 
@@ -38,11 +35,6 @@ def results_path(rows: Path, chosen: Path | None, inputs: Sequence[Path] = ()) -
 
 def journal_path(results: Path) -> Path:
     return results.with_name(f"{results.name}.journal")
-
-
-def as_text(cell: str) -> str:
-    """Put an apostrophe before what a spreadsheet would run as a formula."""
-    return cell if _NUMBER.fullmatch(cell) else _FORMULA.sub("'", cell)
 
 
 class Results:

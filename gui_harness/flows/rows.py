@@ -1,4 +1,4 @@
-"""Reads the rows of a CSV file as people really save it, and matches its columns to a flow's variables."""
+"""Reads the rows of a CSV file or a workbook as people save them, and matches the columns to a flow's variables."""
 
 from __future__ import annotations
 
@@ -6,19 +6,19 @@ import csv
 import difflib
 import io
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.table import MOST_COLUMNS, MOST_ROWS, column_key
+from gui_harness.documents import workbooks
 from gui_harness.flows.encodings import read_encoded
+from gui_harness.flows.sheet_rows import Line, lines_of, open_sheets, possible_headers, require_plain
 
 MOST_BYTES = 20_000_000
-MOST_ROWS = 100_000
-MOST_COLUMNS = 1000
 _DELIMITERS = ",;\t|"
 # No text has it, so with this delimiter a line is one cell.
 _NO_DELIMITER = "\0"
@@ -28,8 +28,8 @@ _FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale?|итого|合计|合計):?", re.IGNORECASE)
 _FOOTER = re.compile(r"\(?\d+ (?:rows?|records?)\b.*|(?:generated|exported|printed|source|note)\b.*[ :].*", re.I)
+_EMPTY = '"{}" is empty. Give it a header that names the variables, and a line for each run.'
 _UNIT = re.compile(r"[\[(].{1,12}[\])]|[$€£¥%]|°[CF]|[kmc]?[gml]|pcs|min|[hs]|EUR|USD|GBP")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -63,25 +63,58 @@ class _Header(NamedTuple):
     cells: list[str]
 
 
-def column_key(name: str) -> str:
-    """The same for "First name", "first_name" and "${FirstName}"."""
-    return re.sub(r"[\s_\-${}\ufeff\u200b]", "", unicodedata.normalize("NFKC", name).casefold())
-
-
 def read_rows(
-    path: Path, needed: Collection[str], optional: Collection[str] = (), *, encoding: str | None = None
+    path: Path,
+    needed: Collection[str],
+    optional: Collection[str] = (),
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Table:
     """Every `needed` variable must have a column. An `optional` one has a value already, which a column replaces."""
-    if path.suffix.lower() in _WORKBOOKS:
-        raise UsageError(f'Cannot read the rows "{path}": it is a workbook. Save its sheet as CSV.')
+    if path.suffix.lower() in workbooks.SUFFIXES:
+        return _read_sheet(path, needed, optional, sheet)
+    if path.suffix.lower() in (".numbers", ".xlsb"):
+        raise UsageError(f'Cannot read the rows "{path}": that kind of workbook is not known. Save it as XLSX or CSV.')
+    if sheet is not None:
+        raise UsageError(f'"{path}" is no workbook, so it has no sheet "{sheet}". Leave out --sheet.')
     text = read_encoded(path, encoding, limit_bytes=MOST_BYTES, what="the rows")
     text = _FENCED.sub(r"\1", text)
     if stated := _SEP_LINE.match(text):
         text = text[stated.end() - 1 :]
     header = _find_header(text, stated[1] if stated else _DELIMITERS, needed, optional, path)
+    # What stands above the header need not be CSV at all.
+    body = "\n" * (header.line - 1) + text.split("\n", header.line - 1)[-1]
+    lines = islice(_records(body, header.dialect, path, strict=True), 1, None)
+    return _table(path, header, _match_columns(header, needed, optional, path), lines)
+
+
+def _read_sheet(path: Path, needed: Collection[str], optional: Collection[str], name: str | None) -> Table:
+    """With no name, it is the one sheet that has the flow's columns."""
+    found = []
+    for sheet in open_sheets(path, name, MOST_BYTES):
+        lines = lines_of(sheet)
+        if top := [_Header(_Dialect(","), *line) for line in possible_headers(sheet, lines[:_MOST_TITLE_ROWS])]:
+            found.append((sheet, lines, _best_header(top, needed or optional, path)))
+    if not found:
+        raise UsageError(_EMPTY.format(path))
+    most = max(_named(header, needed or optional) for *_, header in found)
+    (sheet, lines, header), *others = [each for each in found if _named(each[2], needed or optional) == most]
+    if others and most:
+        names = workbooks.names_of([sheet, *(each[0] for each in others)])
+        raise UsageError(f'The sheets {names} of "{path}" have the same columns. Choose one with --sheet NAME.')
     used = _match_columns(header, needed, optional, path)
+    # A note beside the table is no row of it.
+    named = [index for index, cell in enumerate(header.cells) if cell.strip()]
+    below = (line for line in lines if line[0] > header.line)
+    data = [(n, cells[: len(header.cells)]) for n, cells in below if any((n - 1, i) in sheet.cells for i in named)]
+    require_plain(sheet, (header.line, header.cells), used.values(), dict(data).keys(), f'{path}, sheet "{sheet.name}"')
+    return _table(path, header, used, data)
+
+
+def _table(path: Path, header: _Header, used: Mapping[str, int], lines: Iterable[Line]) -> Table:
     width = max(index for index, cell in enumerate(header.cells) if cell.strip()) + 1
-    rows = tuple(islice(_data_rows(text, header, width, used, path), MOST_ROWS + 1))
+    rows = tuple(islice(_data_rows(lines, header, width, used, path), MOST_ROWS + 1))
     if not rows:
         raise UsageError(f'"{path}" has a header and no rows. Add a line for each run.')
     if len(rows) > MOST_ROWS:
@@ -109,7 +142,7 @@ def _require_data(rows: Sequence[Row], path: Path) -> None:
             raise UsageError(f"{path}, line {row.line}: U+{ord(found[0]):04X} cannot be typed. Take it out.")
 
 
-def _records(text: str, dialect: _Dialect, path: Path, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, dialect: _Dialect, path: Path, *, strict: bool) -> Iterator[Line]:
     """Each record that is not blank, with the line that it starts on."""
     stream = io.StringIO(text.rstrip("\x1a"))
     reader = csv.reader(stream, delimiter=dialect.delimiter, skipinitialspace=dialect.padded, strict=strict)
@@ -134,22 +167,32 @@ def _indexes(name: str, cells: Sequence[str]) -> list[int]:
     return same or [index for index, key in enumerate(keys) if key and re.sub(r"\W", "", key) == wanted]
 
 
+def _named(header: _Header, names: Collection[str]) -> int:
+    return sum(bool(_indexes(name, header.cells)) for name in names)
+
+
+def _best_header(found: Sequence[_Header], names: Collection[str], path: Path) -> _Header:
+    """The row that names the most variables. A title names fewer, or is narrower."""
+
+    def rank(header: _Header) -> tuple[int, int, int, int]:
+        filled = sum(bool(cell.strip()) for cell in header.cells)
+        return _named(header, names), min(2, filled), -header.line, len(header.cells)
+
+    if not found:
+        raise UsageError(_EMPTY.format(path))
+    best = max(found, key=rank)
+    if len(best.cells) > MOST_COLUMNS:
+        raise UsageError(f'"{path}" is over the limit of {MOST_COLUMNS:,} columns. Keep those that the flow uses.')
+    return best
+
+
 def _find_header(text: str, delimiters: str, needed: Collection[str], optional: Collection[str], path: Path) -> _Header:
-    """The row near the top, under any delimiter, that names the most variables. A title names fewer, or is narrower."""
+    """Near the top, under any delimiter."""
     found = []
     for delimiter in delimiters:
         top = islice(_records(text[:100_000], _Dialect(delimiter, True), path, strict=False), _MOST_TITLE_ROWS)
         found += [_Header(_Dialect(delimiter), line, cells[: MOST_COLUMNS + 1]) for line, cells in top]
-    if not found:
-        raise UsageError(f'"{path}" is empty. Give it a header that names the variables, and a line for each run.')
-
-    def rank(header: _Header) -> tuple[int, int, int]:
-        named = sum(bool(_indexes(name, header.cells)) for name in needed or optional)
-        return named, min(2, sum(bool(cell.strip()) for cell in header.cells)), -header.line
-
-    best = max(found, key=lambda header: (*rank(header), len(header.cells)))
-    if len(best.cells) > MOST_COLUMNS:
-        raise UsageError(f'"{path}" is over the limit of {MOST_COLUMNS:,} columns. Keep those that the flow uses.')
+    best = _best_header(found, needed or optional, path)
     delimiter, written = best.dialect.delimiter, text.split("\n", best.line)[best.line - 1]
     if len(best.cells) == 1:
         return best._replace(dialect=_Dialect(_NO_DELIMITER))
@@ -183,11 +226,11 @@ def _match_columns(header: _Header, needed: Collection[str], optional: Collectio
     return used
 
 
-def _data_rows(text: str, header: _Header, width: int, used: Mapping[str, int], path: Path) -> Iterator[Row]:
+def _data_rows(
+    lines: Iterable[Line], header: _Header, width: int, used: Mapping[str, int], path: Path
+) -> Iterator[Row]:
     number, heading = 0, [column_key(cell) for cell in header.cells[:width]]
-    # What stands above the header need not be CSV at all.
-    body = "\n" * (header.line - 1) + text.split("\n", header.line - 1)[-1]
-    for line, cells in islice(_records(body, header.dialect, path, strict=True), 1, None):
+    for line, cells in lines:
         if any(map(str.strip, cells[len(header.cells) :])):
             raise UsageError(
                 f"{path}, line {line}: It has {len(cells)} cells, and the header has {len(header.cells)}. "

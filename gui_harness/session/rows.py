@@ -35,6 +35,7 @@ class RowsJob:
     # Whether a row that was cut short is run again unasked.
     repeatable: bool = False
     encoding: str | None = None
+    sheet: str | None = None
 
     def steps(self, flow: Flow) -> list[Step]:
         return [*flow.steps, *map(self.session.parse_check, self.expect)]
@@ -42,7 +43,9 @@ class RowsJob:
     def table(self, flow: Flow) -> Table:
         names = [name for name in needed_variables(self.steps(flow)) if name not in self.session.secret_names]
         given = [name for name in names if name in self.variables]
-        table = read_rows(self.rows, [name for name in names if name not in given], given, encoding=self.encoding)
+        table = read_rows(
+            self.rows, [name for name in names if name not in given], given, encoding=self.encoding, sheet=self.sheet
+        )
         for name in table.used.keys() & given:
             self.session.notify(f"${{{name}}} comes from its column, and not from --var.")
         return table

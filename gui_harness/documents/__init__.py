@@ -1,0 +1,1 @@
+"""What is inside office files, PDFs and pictures, and tables written as files."""

@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sysconfig
 import venv
 from pathlib import Path
 
@@ -22,7 +21,7 @@ def installed(tmp_path_factory):
     site = next(folder.glob("lib/*/site-packages"))
     pip_install(ROOT, site)
     # The .pth files of a folder that is added this way are not read, so the checkout stays out of reach.
-    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (site / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
     _, script = (site / "bin" / "gui-agent").read_text().split("\n", 1)
     shutil.rmtree(site / "bin")
     (folder / "bin" / "gui-agent").write_text(f"#!{folder}/bin/python\n{script}")

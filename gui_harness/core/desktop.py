@@ -60,6 +60,28 @@ class Launched(Protocol):
         """What went wrong, once the program has ended with an error."""
 
 
+@runtime_checkable
+class Watched(Protocol):
+    """A `Launched` whose process is on this machine."""
+
+    def is_running(self) -> bool: ...
+
+    def end(self) -> bool:
+        """End it by force, on a desktop that is ours alone. False on any other."""
+
+
+class FileInfo(NamedTuple):
+    # The seconds since it last changed, and for a folder the names in it.
+    age: float
+    names: Sequence[str] | None
+
+
+@runtime_checkable
+class ListsFiles(Protocol):
+    def file_info(self, path: str) -> FileInfo | None:
+        """A file or a folder, named as for `read_file`. None when there is none."""
+
+
 class ShellResult(NamedTuple):
     exit_code: int
     output: str

@@ -14,10 +14,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Protocol
 
-from gui_harness.core.desktop import Desktop, DesktopOptions, Launched, Program, ShellResult
+from gui_harness.core.desktop import Desktop, DesktopOptions, FileInfo, Launched, Program, ShellResult
 from gui_harness.core.errors import ActionFailed
 from gui_harness.desktops import programs
-from gui_harness.desktops.native import applications
+from gui_harness.desktops.native import applications, files
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_OUTPUT_BYTES = 64 * 2**10
@@ -52,8 +52,16 @@ def spawn_child(command: Sequence[str], variables: Mapping[str, str], folder: Pa
 class Started:
     """A program with its output in a nameless file, which unlike a pipe lets it outlive us."""
 
-    def __init__(self, name: str, process: Process, log: IO[bytes]) -> None:
-        self._name, self._process, self._log = name, process, log
+    def __init__(self, name: str, process: Process, log: IO[bytes], *, private: bool = False) -> None:
+        self._name, self._process, self._log, self._private = name, process, log, private
+
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    def end(self) -> bool:
+        if ends := self._private and self.is_running():
+            _kill_group(self._process)
+        return ends
 
     def failure(self) -> str | None:
         code = self._process.poll()
@@ -102,8 +110,12 @@ def _kill_group(process: Process) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
+def _file(path: str, work_dir: Path, home: Path) -> Path:
+    return home / path[2:] if path.startswith("~/") else work_dir / path
+
+
 def read_file(path: str, work_dir: Path, home: Path) -> bytes | None:
-    file = home / path[2:] if path.startswith("~/") else work_dir / path
+    file = _file(path, work_dir, home)
     try:
         if not file.is_file():
             return None
@@ -122,6 +134,7 @@ class Machine(Desktop):
     def __init__(self, options: DesktopOptions, variables: Mapping[str, str], spawn: Spawn = spawn_child) -> None:
         self._work_dir = options.work_dir.absolute()
         self._variables = {**variables, "PWD": str(self._work_dir)}
+        self._home = Path(variables.get("HOME") or Path.home())
         self._control = options.control
         self._spawn = spawn
 
@@ -147,10 +160,17 @@ class Machine(Desktop):
             log = on_failure.enter_context(tempfile.TemporaryFile("a+b", buffering=0))
             process = self._start([*program.command, *arguments], log.fileno())
             on_failure.pop_all()
-        return Started(program.name, process, log)
+        return Started(program.name, process, log, private=self._spawn is not spawn_child)
 
     def read_file(self, path: str) -> bytes | None:
-        return read_file(path, self._work_dir, Path(self._variables.get("HOME") or Path.home()))
+        return read_file(path, self._work_dir, self._home)
+
+    def file_info(self, path: str) -> FileInfo | None:
+        try:
+            found = files.about(str(_file(path, self._work_dir, self._home)))
+        except (OSError, ValueError) as error:
+            raise ActionFailed(f'Could not look at "{path}": {error}.') from error
+        return found and FileInfo(*found)
 
     def run_shell(self, command: str, seconds: float) -> ShellResult:
         shell = ["powershell", "-NoProfile", "-Command"] if sys.platform == "win32" else ["/bin/sh", "-c"]

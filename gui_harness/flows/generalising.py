@@ -10,7 +10,8 @@ from gui_harness.core.target import VARIABLE
 from gui_harness.flows.writing import shares_a_word
 from gui_harness.language.steps import Step
 from gui_harness.verbs import Expect
-from gui_harness.verbs.facts import FileHolds, HasValue, TextShown, WindowOpen
+from gui_harness.verbs.facts import HasValue, TextShown, WindowOpen
+from gui_harness.verbs.stored import FileHolds
 
 # A shorter value is too likely to be part of a text by chance.
 _SHORTEST_PART = 3

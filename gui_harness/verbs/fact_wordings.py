@@ -1,9 +1,11 @@
 """The grammar of what follows `expect` and `wait for`."""
 
+from gui_harness.core.cells import ADDRESS
 from gui_harness.core.quoting import QUOTED, VARIABLE
 from gui_harness.core.verb import Parts
 from gui_harness.language.patterns import TEXT, THE, Patterns
-from gui_harness.verbs.facts import Fact, FileHolds, HasState, HasValue, TargetShown, TextShown, WindowOpen
+from gui_harness.verbs.facts import Fact, HasState, HasValue, TargetShown, TextShown, WindowOpen
+from gui_harness.verbs.stored import CellHolds, FileChanged, FileHolds, FolderHolds, PictureSize
 
 # Each gives a fact, and whether it should hold.
 Meaning = tuple[Fact, bool]
@@ -15,7 +17,12 @@ _BE = r"(?P<whole>be|equal|read|be exactly|contain exactly|have the value)|conta
 _PRESENT = r"appear|exist|open|show|be (?:visible|present|shown|open|there|on (?:the )?screen)"
 _ABSENT = r"disappear|close|go away|be (?:gone|absent|closed|hidden|missing)"
 _PRESENCE = rf"(?: (?:{_TO}) (?:{_PRESENT}|(?P<absent>{_ABSENT}))| on (?:the )?screen)?"
-_FILE = rf"{THE}file (?P<path>{QUOTED}|\S*(?:[./\\]|{VARIABLE})\S*)"
+_PATH = rf"(?P<path>{QUOTED}|\S*(?:[./\\]|{VARIABLE})\S*)"
+_FILE = rf"{THE}file {_PATH}"
+_FOLDER = rf"{THE}(?:folder|directory) {_PATH}"
+_SHEET = rf"(?: (?:of|in|on) {THE}sheet (?P<sheet>{TEXT}|\w+))?"
+_CELL = rf"{THE}(?:cell )?(?P<cell>{ADDRESS}|[a-z]*{VARIABLE})(?: cell)?{_SHEET}"
+_SIZE = rf"(?P<width>\d+|{VARIABLE}) ?(?:x|×|by) ?(?P<height>\d+|{VARIABLE})(?: (?:px|pixels))?"
 _STATES = {
     "checked": ("checked", True), "ticked": ("checked", True), "unchecked": ("checked", False),
     "unticked": ("checked", False), "disabled": ("disabled", True), "enabled": ("disabled", False),
@@ -36,6 +43,34 @@ def _file_content(parts: Parts) -> Meaning:
 @FACTS.rule(rf"{_NO}{_FILE}{_PRESENCE}")
 def _file(parts: Parts) -> Meaning:
     return _expect(parts, FileHolds(parts.text("path")))
+
+
+@FACTS.rule(
+    rf"{_CELL} (?:in|of) {_FILE} (?:{_TO}) (?:{_BE}) (?P<text>{TEXT})",
+    rf"{_CELL} (?:in|of) {_FILE} (?:{_TO}) (?P<whole>be) empty",
+)
+def _cell(parts: Parts) -> Meaning:
+    path, address, sheet, text = map(parts.text, ("path", "cell", "sheet", "text"))
+    return _expect(parts, CellHolds(path, address, sheet, text, bool(parts.raw("whole"))))
+
+
+@FACTS.rule(rf"{THE}(?:file|picture|image) {_PATH} (?:{_TO}) be {_SIZE}")
+def _picture(parts: Parts) -> Meaning:
+    return _expect(parts, PictureSize(parts.text("path"), parts.text("width"), parts.text("height")))
+
+
+@FACTS.rule(rf"{THE}(?:file|folder) {_PATH} (?:{_TO}) (?:change|(?:have|be) changed|(?P<absent>be unchanged))")
+def _changed(parts: Parts) -> Meaning:
+    return _expect(parts, FileChanged(parts.text("path")))
+
+
+@FACTS.rule(
+    rf"{_FOLDER} (?:{_TO}) (?:exist|(?P<empty>be empty)|contain (?:{THE}(?:file|folder) )?(?P<text>{TEXT}))",
+    rf"(?P<no>no) {_FOLDER}",
+)
+def _folder(parts: Parts) -> Meaning:
+    name = parts.text() if parts.raw("text") else None
+    return _expect(parts, FolderHolds(parts.text("path"), name, bool(parts.raw("empty"))))
 
 
 @FACTS.rule(

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 from gui_harness.controls import drivers
-from gui_harness.core.errors import AmbiguousTarget, HarnessError, TargetNotFound
-from gui_harness.core.textfile import decode
+from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.engine.step_context import StepContext
 from gui_harness.grounding.element.candidates import from_pixels
 from gui_harness.grounding.element.labels import plain
@@ -93,40 +90,6 @@ class WindowOpen:
         if found := windows_named(title, windows):
             return Finding(True, f'the window "{found[0].title}" is open')
         return Finding(False, f'no window is "{title}" (open: {titles(windows)})')
-
-
-@dataclass(frozen=True)
-class FileHolds:
-    """With no `text`, the file only has to exist."""
-
-    path: str
-    text: str | None = None
-    whole: bool = False
-    needs = ("files",)
-
-    def examine(self, turn: StepContext) -> Finding:
-        path = turn.fill(self.path)
-        data = turn.run.desktop.read_file(path)
-        if data is None:
-            return Finding(False if self.text is None else None, f'the file "{path}" does not exist')
-        if self.text is None:
-            return Finding(True, f'the file "{path}" exists')
-        try:
-            content = decode(data)
-        except UnicodeDecodeError:
-            content = data.decode(errors="replace")
-        content, wanted = (unicodedata.normalize("NFC", text) for text in (content, turn.fill(self.text)))
-        holds = wanted in (content, content.removesuffix("\n")) if self.whole else wanted in content
-        verb = ("is" if holds else "is not") if self.whole else ("contains" if holds else "does not contain")
-        return Finding(holds, f'the file "{path}" {verb} "{short(turn.run.secrets.redact(wanted))}"')
-
-    def namesake(self, turn: StepContext) -> str | None:
-        """A program may offer to save in the home folder, wherever it was started."""
-        path, read_file = turn.fill(self.path), turn.run.desktop.read_file
-        with suppress(HarnessError):
-            if read_file(path) is None and read_file(f"~/{path}") is not None:
-                return f"~/{path}"
-        return None
 
 
 def short(text: str) -> str:

@@ -15,7 +15,8 @@ from gui_harness.grounding.element.refusals import describe_dialog
 from gui_harness.language.patterns import SECONDS
 from gui_harness.language.steps import Condition
 from gui_harness.verbs.fact_wordings import FACTS
-from gui_harness.verbs.facts import Fact, FileHolds, Finding, TextShown, WindowOpen, short
+from gui_harness.verbs.facts import Fact, Finding, TextShown, WindowOpen, short
+from gui_harness.verbs.stored import FileHolds
 
 
 @dataclass(frozen=True)

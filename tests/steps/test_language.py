@@ -9,7 +9,7 @@ from gui_harness.core.quoting import escape, quote
 from gui_harness.core.target import fill
 from gui_harness.language.parser import Parser, needed_variables, require_variables
 from gui_harness.language.steps import Items, NotSteps
-from gui_harness.verbs import facts
+from gui_harness.verbs import facts, stored
 from gui_harness.verbs.from_plugins import PluginAction, of_action
 
 PARSER = Parser([*s.BUILT_IN, of_action("notify")])
@@ -97,8 +97,8 @@ def one(label):
         ("expect Save to be enabled", s.Expect(facts.HasState("Save", "disabled"), False)),
         ('expect the window "Notes"', s.Expect(facts.WindowOpen("Notes"))),
         ("expect the Save As dialog to be closed", s.Expect(facts.WindowOpen("Save As"), False)),
-        ('expect the file "a.txt" to contain "x"', s.Expect(facts.FileHolds("a.txt", "x"))),
-        ("expect the file a.txt not to exist", s.Expect(facts.FileHolds("a.txt"), False)),
+        ('expect the file "a.txt" to contain "x"', s.Expect(stored.FileHolds("a.txt", "x"))),
+        ("expect the file a.txt not to exist", s.Expect(stored.FileHolds("a.txt"), False)),
     ],
 )
 def test_a_step_means(text, action):

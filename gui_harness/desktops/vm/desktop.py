@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gui_harness.core.desktop import DesktopOptions, Launched, Program, ShellResult
+from gui_harness.core.desktop import DesktopOptions, FileInfo, Launched, Program, ShellResult
 from gui_harness.core.element import Window
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame
@@ -22,7 +22,7 @@ from gui_harness.core.geometry import Box, Point
 from gui_harness.desktops import programs
 from gui_harness.desktops.lock import exclusive
 from gui_harness.desktops.machine import MAX_FILE_BYTES, TIMED_OUT
-from gui_harness.desktops.native import applications, beneath, clipboard, processes
+from gui_harness.desktops.native import applications, beneath, clipboard, files, processes
 from gui_harness.desktops.relayed import RelayedDesktop, windows_from
 from gui_harness.desktops.space import Space
 from gui_harness.desktops.trees.outline import Outline
@@ -180,6 +180,10 @@ class VmDesktop(RelayedDesktop):
             return self._server.read(Request.for_file(self._absolute(path), MAX_FILE_BYTES), bytes)
         except Absent:
             return None
+
+    def file_info(self, path: str) -> FileInfo | None:
+        found = self._ask(files.about, self._absolute(path))
+        return FileInfo(*found) if found else None
 
     def run_shell(self, command: str, seconds: float) -> ShellResult:
         seconds = min(seconds, _LONGEST_SHELL)

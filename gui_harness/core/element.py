@@ -114,7 +114,7 @@ class Window:
     app: str
     box: Box
     outer: Box
-    # `normal`, `dialog`, `popup` (an open menu or drop-down list), `tooltip`, `dock` or `desktop`.
+    # `normal`, `dialog`, `popup` (an open menu or drop-down list), `tooltip`, `splash`, `dock` or `desktop`.
     kind: str = "normal"
     focused: bool = False
     modal: bool = False

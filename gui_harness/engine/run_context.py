@@ -19,12 +19,26 @@ from gui_harness.engine.secrets import Secrets
 from gui_harness.grounding.cascade import Cascade
 from gui_harness.models.client import Meter
 
+# How long a program has to show its window, unless the user set a timeout.
+START_SECONDS = 60.0
 # Runs one phase of the loop, given its name and a short note, so that a host can show the phases as a tree.
 Phase = Callable[[str, str, Callable[[], Any]], Any]
 
 
 def plain_phase(name: str, note: str, work: Callable[[], Any]) -> Any:
     return work()
+
+
+@dataclass
+class Opened:
+    """What an `open` step brought up: its windows by id and process, and the processes that it began."""
+
+    step: tuple[int, str]
+    program: Launched
+    windows: set[tuple[int, int | None]]
+    pids: set[int]
+    # Whether its run succeeded.
+    finished: bool = False
 
 
 @dataclass
@@ -48,6 +62,11 @@ class RunContext:
     # What `read` steps captured.
     captured: dict[str, str] = field(default_factory=dict)
     launched: list[Launched] = field(default_factory=list)
+    start_timeout: float = START_SECONDS
+    opened: list[Opened] = field(default_factory=list)
+    # What earlier runs of the same flow opened.
+    left_open: list[Opened] = field(default_factory=list)
+    began: float = field(default_factory=time.monotonic)
     # The window that the task is working in.
     window: int | None = None
     # When each kind of input was last sent, by the monotonic clock.

@@ -17,7 +17,7 @@ from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Approver, Guard
 from gui_harness.engine.loop import Ending, Loop, Planner
-from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.run_context import START_SECONDS, RunContext
 from gui_harness.engine.trace import TraceWriter
 from gui_harness.flows.files import require_place
 from gui_harness.flows.reading import Flow
@@ -32,6 +32,8 @@ from gui_harness.session.settings import Settings
 from gui_harness.verbs import Open
 
 MOST_TASK_CHARACTERS = 100_000
+# A short timeout is for targets. No program starts in no time.
+_LEAST_START = 5.0
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,11 @@ class Run:
         if flow.pictures:
             flow.pictures.load_into(self.session.store)
         steps = [*self._attributed(flow.steps), *self._user_checks(flow.steps)]
-        return self._loop(f"replay {flow.path}", "flow", WrittenSteps(steps))
+        run = self._context
+        run.left_open = self.session.left_open.setdefault(flow.path, [])
+        result = self._loop(f"replay {flow.path}", "flow", WrittenSteps(steps))
+        run.left_open += [replace(each, finished=result.success) for each in run.opened]
+        return result
 
     def one_step(self, text: str, pin: Callable[[Step], Step] = lambda step: step) -> Result:
         """A step that a caller's own model chose, so the guard applies to it. `pin` may pick out its targets."""
@@ -166,6 +172,7 @@ class Run:
     @cached_property
     def _context(self) -> RunContext:
         session, settings = self.session, self.settings
+        chosen_timeout = "timeout" in settings.model_fields_set
         return RunContext(
             desktop=session.desktop,
             screen=session.screen,
@@ -179,6 +186,7 @@ class Run:
             plugin_actions=session.builders("action"),
             drivers=session.builders("driver"),
             timeout=settings.timeout,
+            start_timeout=max(settings.timeout, _LEAST_START if chosen_timeout else START_SECONDS),
             phase=session.phase,
             dry_run=self.dry_run,
             variables={name: str(value) for name, value in self.variables.items()},

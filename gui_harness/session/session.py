@@ -24,7 +24,7 @@ from gui_harness.core.protocols import Context, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.text import OcrEngine, TextReader
 from gui_harness.engine.learning import Learner
-from gui_harness.engine.run_context import Phase, plain_phase
+from gui_harness.engine.run_context import Opened, Phase, plain_phase
 from gui_harness.engine.screen import Screen
 from gui_harness.engine.secrets import Secrets
 from gui_harness.flows.reading import Flow, read_flow
@@ -61,6 +61,8 @@ class Session:
         self.meter = Meter()
         self.listeners: list[Listener] = []
         self.phase: Phase = plain_phase
+        # What each flow's runs opened, for its next run to close.
+        self.left_open: dict[Path, list[Opened]] = {}
         self.registry = Registry(settings.disable)
         for name in settings.plugins:
             self.registry.require_known(name, "--set")

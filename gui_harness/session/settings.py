@@ -107,7 +107,7 @@ def _laid_over(base: Settings, layer: dict[str, Any], spelled: Callable[[str], s
     if isinstance(layer.get("disable"), str):
         layer = {**layer, "disable": [layer["disable"]]}
     try:
-        return Settings.model_validate({**dict(base), **layer, "plugins": plugins})
+        return Settings.model_validate({**base.model_dump(exclude_unset=True), **layer, "plugins": plugins})
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
-from gui_harness.core.desktop import Program, lacking
+from gui_harness.core.desktop import lacking
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.keys import Chord
 from gui_harness.core.quoting import QUOTED, VARIABLE
@@ -21,11 +18,9 @@ from gui_harness.engine.step_context import StepContext
 from gui_harness.language.parser import variables_in
 from gui_harness.language.patterns import THE
 from gui_harness.verbs.pointer import Click
+from gui_harness.verbs.starting import CALM_AFTER_START, launch
 
-_START_SECONDS = 60.0
-_FOCUS_SECONDS = 0.7
 _SHELL_SECONDS = 60.0
-_CALM_AFTER_START = 0.3
 _BROWSERS = ("chromium", "google-chrome", "chrome", "firefox", "msedge", "safari")
 _MOST_OUTPUT = 2000
 _OPEN = "open|launch|start"
@@ -71,7 +66,7 @@ class Open(Verb):
                 raise Denied(f'"{program.name}" is a command, and a model may open installed applications only.')
             if any(program.terminal or _is_more_than_a_file(argument) for argument in arguments):
                 raise Denied("A model may give a program a file or a web address, and no option or command.")
-        return _launch(turn, program, arguments)
+        return launch(turn, program, arguments)
 
 
 @dataclass(frozen=True)
@@ -110,13 +105,13 @@ class GoTo(Verb):
             turn.act(lambda: run.desktop.type_text(url))
             # The address bar may have completed it to a longer one.
             turn.act(lambda: run.desktop.press(Chord("delete")), reaction=0.05)
-            return turn.act(lambda: run.desktop.press(Chord("enter")), quiet=_CALM_AFTER_START, reaction=2).describe()
+            return turn.act(lambda: run.desktop.press(Chord("enter")), quiet=CALM_AFTER_START, reaction=2).describe()
         for name in _BROWSERS:
             try:
                 program = run.desktop.find_program(name)
             except UsageError:
                 continue
-            return _launch(turn, program, [url])
+            return launch(turn, program, [url])
         raise ActionFailed("No web browser is installed on this desktop. Install Chromium or Firefox.")
 
 
@@ -149,40 +144,3 @@ class Shell(Verb):
 
 def _is_more_than_a_file(argument: str) -> bool:
     return bool(re.match(r"\s*(?:[-+]|(?!https?:|file:|localhost:)[a-z][\w+.-]+:)", argument, re.IGNORECASE))
-
-
-def _launch(turn: StepContext, program: Program, arguments: Sequence[str]) -> str:
-    run = turn.run
-    run.secrets.require_home(" ".join(arguments), None)
-    started = []
-    change = turn.act(lambda: started.append(run.desktop.launch(program, arguments)), reaction=0)
-    if run.screen.page:
-        return change.describe()
-    before = {(window.id, window.title) for window in change.before.windows if window.focused}
-    known = {window.id for window in change.before.windows}
-    appeared: dict[int, float] = {}
-    for _ in run.screen.tries(max(_START_SECONDS, run.timeout)):
-        windows = [each for each in run.screen.windows() if each.kind in ("normal", "dialog")]
-        # A program that is already running may only come forward, or open a tab.
-        if any(each.focused and (each.id, each.title) not in before for each in windows):
-            run.launched += started
-            _await_content(turn)
-            return turn.extend_change(run.screen.rest(_CALM_AFTER_START)).describe()
-        if failure := started[0].failure():
-            raise ActionFailed(f'"{program.name}" did not start: {failure}')
-        # With no window manager, or one that keeps the keyboard where it was, nobody else will hand it over.
-        new = next((each for each in reversed(windows) if each.id not in known), None)
-        if new and time.monotonic() - appeared.setdefault(new.id, time.monotonic()) > _FOCUS_SECONDS:
-            appeared.clear()
-            with suppress(ActionFailed):
-                run.desktop.command_window(new.id, "focus")
-    raise ActionFailed(f'"{program.name}" showed no window that takes the keyboard.')
-
-
-def _await_content(turn: StepContext) -> None:
-    """A new window is blank until its program has drawn it."""
-    for _ in turn.run.screen.tries(3.0):
-        glance = turn.run.screen.glance()
-        pixels = next((glance.frame.crop(each.box.grow(-4)) for each in glance.windows if each.focused), None)
-        if pixels is not None and pixels.size and (pixels != pixels[0, 0]).any():
-            return

@@ -44,10 +44,11 @@ class Settings(NamedTuple):
     headless: bool
     size: tuple[int, int]
     timeout: float
+    profile: str = ""
 
 
 def read_settings(given: Mapping[str, str]) -> Settings:
-    values = {"executable": "", "headless": "true", "size": "1280x800", "timeout": f"{TIMEOUT:g}"}
+    values = {"executable": "", "headless": "true", "size": "1280x800", "timeout": f"{TIMEOUT:g}", "profile": ""}
     for key, value in given.items():
         if key not in values:
             raise UsageError(f'The browser has no setting "{key}". It has: {", ".join(values)}.')
@@ -64,7 +65,8 @@ def read_settings(given: Mapping[str, str]) -> Settings:
         raise refusal("size", "a size such as 1920x1080, from 200 to 9999 a side")
     if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", values["timeout"]) or float(values["timeout"]) < 1:
         raise refusal("timeout", "a number of seconds, from 1 to 9999")
-    return Settings(values["executable"], headless == "true", (int(size[1]), int(size[2])), float(values["timeout"]))
+    shape = int(size[1]), int(size[2])
+    return Settings(values["executable"], headless == "true", shape, float(values["timeout"]), values["profile"])
 
 
 def playwright_problem() -> str | None:

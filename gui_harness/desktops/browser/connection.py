@@ -20,6 +20,7 @@ from gui_harness.desktops.browser.chromium import FLAGS, Settings, find_chromium
 from gui_harness.desktops.browser.dialogs import Question, script_question
 from gui_harness.desktops.browser.driver import Driver
 from gui_harness.desktops.browser.tab import Tab
+from gui_harness.desktops.profiles import Profile
 
 T = TypeVar("T")
 
@@ -58,16 +59,18 @@ class Connection:
         self._control = control
         self._playwright: Playwright | None = None
         self._owned = False
+        self._profile: Profile | None = None
         self._news = asyncio.Event()
         self._driver = Driver()
 
     def launch(self, settings: Settings, variables: Mapping[str, str]) -> None:
         """Start a browser. It is driven through a pipe, so it opens no port and ends when this process does."""
+        self._profile = Profile("browser", settings.profile) if settings.profile else None
 
         async def start(playwright: Playwright) -> BrowserContext:
             self._owned = True
-            return await playwright.chromium.launch_persistent_context(
-                "",
+            context = await playwright.chromium.launch_persistent_context(
+                self._profile.folder if self._profile else "",
                 executable_path=find_chromium(settings.executable),
                 headless=settings.headless,
                 viewport={"width": settings.size[0], "height": settings.size[1]},
@@ -78,6 +81,9 @@ class Connection:
                 handle_sigint=False,
                 timeout=_START_SECONDS * 1000,
             )
+            if self._profile:
+                await context.add_cookies(self._profile.saved_cookies())
+            return context
 
         fix = "Check that it starts by hand" if settings.headless else "With browser.headless=false it needs a display"
         self._open(start, _START_SECONDS, "The browser did not start", f"{fix}, or set browser.executable to another")
@@ -282,6 +288,8 @@ class Connection:
                 return
             with contextlib.suppress(Error, TimeoutError):
                 if self._owned and self.tabs and not self.ended:
+                    if self._profile:
+                        self._profile.save_cookies(await asyncio.wait_for(self.context.cookies(), 10))
                     await asyncio.wait_for(self.context.close(), 10)
             await self._playwright.stop()
 
@@ -290,3 +298,5 @@ class Connection:
                 self._driver.run(leave(), 45)
             self._ended = True
             self._driver.stop()
+        if self._profile:
+            self._profile.close()

@@ -53,6 +53,8 @@ class BrowserDesktop(Machine):
         settings = read_settings(options.settings)
         variables = inheritable_environment(options.hidden_variables)
         self._url = debugger_url(options.argument) if options.argument else None
+        if self._url and settings.profile:
+            raise UsageError("A browser that is joined has its own profile. Leave out browser.profile, or the address.")
         super().__init__(options, variables)
         self._size = settings.size
         self._shown: DialogWindow | None = None

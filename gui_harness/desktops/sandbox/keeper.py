@@ -28,6 +28,8 @@ class Keeper:
     def __init__(self, work_dir: Path) -> None:
         short = len(os.fsencode(tempfile.gettempdir())) <= _MAX_PARENT_LENGTH
         self.folder = Path(tempfile.mkdtemp(prefix="gui-sandbox-", dir=None if short else "/tmp"))
+        for name in ("run", "tmp"):
+            (self.folder / name).mkdir(mode=0o700)
         self._lock = threading.Lock()
         self._requests = 0
         self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

@@ -73,6 +73,7 @@ _OFFICE = (
         ).split()
     ),
 )
+_OFFICE_FOLDER = re.compile(r'(Paths/Variables"><prop oor:name="Work" oor:op="fuse"><value>)[^<]*')
 
 
 def _office_settings(work_dir: Path) -> str:
@@ -84,8 +85,8 @@ def _office_settings(work_dir: Path) -> str:
     return f'<?xml version="1.0"?>\n<oor:items xmlns:oor="http://openoffice.org/2001/registry">\n{items}</oor:items>\n'
 
 
-def write_home(folder: Path, work_dir: Path) -> None:
-    """The home folder ends with the sandbox, so programs are told to save in the work folder."""
+def write_home(home: Path, work_dir: Path) -> None:
+    """Programs are told to save in the work folder. A profile's own settings stay, but for that."""
     downloads = {"download": {"default_directory": str(work_dir)}, "savefile": {"default_directory": str(work_dir)}}
     files = {
         "user-dirs.dirs": "".join(f'XDG_{kind}_DIR="{work_dir}"\n' for kind in ("DESKTOP", "DOCUMENTS", "DOWNLOAD")),
@@ -96,19 +97,22 @@ def write_home(folder: Path, work_dir: Path) -> None:
         "chromium/Default/Preferences": json.dumps(_CHROMIUM_PREFERENCES | downloads),
     }
     for name, text in files.items():
-        file = folder / "home/.config" / name
+        file = home / ".config" / name
         file.parent.mkdir(parents=True, exist_ok=True)
+        if file.exists() and name != "user-dirs.dirs":
+            text = file.read_text(encoding="utf-8", errors="surrogateescape")
+            if name.startswith("chromium"):
+                text = json.dumps(json.loads(text) | downloads)
+            text = _OFFICE_FOLDER.sub(lambda found: found[1] + work_dir.as_uri(), text)
         file.write_text(text, encoding="utf-8", errors="surrogateescape")
-    for name in ("run", "tmp"):
-        (folder / name).mkdir(mode=0o700)
 
 
-def variables_for(folder: Path, settings: Settings, hidden: Collection[str]) -> dict[str, str]:
+def variables_for(folder: Path, home: Path, settings: Settings, hidden: Collection[str]) -> dict[str, str]:
     inherited = {
         name: value for name, value in inheritable_environment(hidden).items() if not _OF_THE_LOGIN.fullmatch(name)
     }
     return inherited | {
-        "HOME": f"{folder}/home",
+        "HOME": str(home),
         "TMPDIR": f"{folder}/tmp",
         "XAUTHORITY": f"{folder}/Xauthority",
         "XDG_RUNTIME_DIR": f"{folder}/run",
@@ -128,14 +132,14 @@ def variables_for(folder: Path, settings: Settings, hidden: Collection[str]) -> 
     }
 
 
-def adapt(program: Program, folder: Path, settings: Settings) -> Program:
+def adapt(program: Program, home: Path, settings: Settings) -> Program:
     """Add the flags that a program needs in a sandbox."""
     name = Path(program.command[0]).name
     if name in ("libreoffice", "soffice", "localc", "lowriter", "loimpress"):
         return program._replace(command=(*program.command, "--nologo"))
     if not _CHROMIUM.fullmatch(name):
         return program
-    flags = [*_CHROMIUM_FLAGS, *DEAD_ENDS, f"--user-data-dir={folder}/home/.config/chromium"]
+    flags = [*_CHROMIUM_FLAGS, *DEAD_ENDS, f"--user-data-dir={home}/.config/chromium"]
     if os.geteuid() == 0:
         flags.append("--no-sandbox")
     if settings.dark:

@@ -17,10 +17,11 @@ class Settings(NamedTuple):
     scale: int
     dark: bool
     cdp_port: int | None
+    profile: str
 
 
 def read_settings(given: Mapping[str, str]) -> Settings:
-    values = {"size": "1280x800", "scale": "1", "theme": "light", "cdp_port": ""}
+    values = {"size": "1280x800", "scale": "1", "theme": "light", "cdp_port": "", "profile": ""}
     for key, value in given.items():
         if key not in values:
             raise UsageError(f'The sandbox has no setting "{key}". It has: {", ".join(values)}.')
@@ -37,4 +38,4 @@ def read_settings(given: Mapping[str, str]) -> Settings:
     require("scale", values["scale"] in ("1", "2", "3"), "1, 2 or 3")
     require("theme", values["theme"] in ("light", "dark"), "light or dark")
     require("cdp_port", not values["cdp_port"] or port in range(1, 2**16), "a port number")
-    return Settings(width, height, int(values["scale"]), values["theme"] == "dark", port)
+    return Settings(width, height, int(values["scale"]), values["theme"] == "dark", port, values["profile"])

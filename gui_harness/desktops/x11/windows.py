@@ -20,6 +20,7 @@ _LISTS = ("_NET_CLIENT_LIST_STACKING", "_NET_CLIENT_LIST")
 _ROOT_PROPERTIES = (*_LISTS, "_NET_ACTIVE_WINDOW")
 _KINDS = {
     "DIALOG": "dialog",
+    "SPLASH": "splash",
     "DOCK": "dock",
     "DESKTOP": "desktop",
     **dict.fromkeys(("DROPDOWN_MENU", "POPUP_MENU", "COMBO"), "popup"),

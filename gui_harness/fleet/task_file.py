@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.table import MOST_ROWS
 from gui_harness.flows.encodings import read_encoded
-from gui_harness.flows.rows import MOST_BYTES, MOST_ROWS, Row, Table
+from gui_harness.flows.rows import MOST_BYTES, Row, Table
 
 _NOT_TASKS = {
     ".flow": "It is a flow, whose lines belong together. Use `gui-agent fleet replay`",

@@ -6,7 +6,8 @@ import hashlib
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 
-from gui_harness.flows.rows import Table, column_key
+from gui_harness.core.table import column_key
+from gui_harness.flows.rows import Table
 
 # A row's cells as digests, by their column. The journal thus holds none of the file's values.
 Fingerprint = Mapping[str, str]

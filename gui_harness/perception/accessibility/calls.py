@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from gui_harness.desktops.trees.vocabulary import SHOWING
@@ -100,20 +100,25 @@ def together(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
         ready = [(index, answers[start:end]) for index, start, end in spans]
 
 
-def foreseen(likely: list[Call], steps: Steps[T]) -> Steps[T]:
-    """Make the likely calls first, in one round trip, and answer the reading from their replies where possible.
-
-    A reply is looked up by object and method, so those methods must always be called with the same arguments.
-    """
-    replies = yield likely
-    known = {(call.path, call.member): reply for call, reply in zip(likely, replies, strict=True)}
+def answered(steps: Steps[T], answer: Callable[[list[Call]], Steps[list[Any]]]) -> Steps[T]:
+    """A reading, with each of its batches put to `answer` in place of the program."""
     try:
         asked = next(steps)
         while True:
-            keys = [(call.path, call.member) for call in asked]
-            others = [call for call, key in zip(asked, keys, strict=True) if key not in known]
-            answers = iter((yield others) if others else ())
-            asked = steps.send([known[key] if key in known else next(answers) for key in keys])
+            asked = steps.send((yield from answer(asked)))
     except StopIteration as finished:
         result: T = finished.value
         return result
+
+
+def foreseen(likely: list[Call], steps: Steps[T]) -> Steps[T]:
+    """Make the likely calls first, in one round trip, and answer the reading from their replies where possible."""
+    known = {call[:3]: reply for call, reply in zip(likely, (yield likely), strict=True)}
+
+    def answer(asked: list[Call]) -> Steps[list[Any]]:
+        # A reply is looked up by object and method, so those methods must always have the same arguments.
+        others = [call for call in asked if call[:3] not in known]
+        answers = iter((yield others) if others else ())
+        return [known[call[:3]] if call[:3] in known else next(answers) for call in asked]
+
+    return (yield from answered(steps, answer))

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from gui_harness.core.element import Window
 from gui_harness.desktops.trees.matching import match_windows
 from gui_harness.desktops.trees.node import Node, Placement
-from gui_harness.perception.accessibility import calls, qt
+from gui_harness.perception.accessibility import calls
 from gui_harness.perception.accessibility.calls import Steps, Unresponsive, path_of, together
 from gui_harness.perception.accessibility.freshness import Moment
 from gui_harness.perception.accessibility.node import read_node
 from gui_harness.perception.accessibility.scanner import Scanner
+from gui_harness.perception.accessibility.toolkits import toolkit_of
 
 if TYPE_CHECKING:
     from gui_harness.perception.accessibility.bus import BusThread, Connection
@@ -35,25 +36,24 @@ class Program:
         self._shared = shared
         self._name = name
         self._connection: Connection | None = None
-        self._toolkit = ""
+        self._toolkit = toolkit_of("")
         self._trees: list[Tree] = []
         self._windows: Sequence[Window] = ()
         self._still_since = self._expires = 0.0
 
     def run(self, steps: Steps[T]) -> T:
         """Carry out a reading. Raises `Unresponsive`."""
-        connection = self._connect()
-        return connection.run(self._name, qt.translated(steps) if self._toolkit.startswith("qt ") else steps)
+        return self._connect().run(self._name, self._toolkit.translated(steps))
 
     def _connect(self) -> Connection:
         """A program's own socket saves each call two passes through the bus."""
         if self._connection is None or not self._connection.connected:
             self.close()
             about = [calls.get(calls.ROOT, "Application", name) for name in ("ToolkitName", "Version")]
-            toolkit, version, address = self._shared.ask(
-                self._name, [*about, calls.method(calls.ROOT, "Application", "GetApplicationBusAddress")]
-            )
-            self._toolkit = f"{toolkit} {version}".lower()
+            about.append(calls.get(calls.ROOT, "Accessible", "Name"))
+            socket = calls.method(calls.ROOT, "Application", "GetApplicationBusAddress")
+            *names, address = self._shared.ask(self._name, [*about, socket])
+            self._toolkit = toolkit_of(" ".join(map(str, names)))
             self._connection = (self._thread.connect(address) if isinstance(address, str) else None) or self._shared
         return self._connection
 
@@ -87,8 +87,7 @@ class Program:
             self._connection.close()
 
     def _scan(self, before: list[Tree], moments: Mapping[Window, Moment], *, doubts_all: bool) -> Steps[list[Tree]]:
-        if self._toolkit.startswith("gtk 4."):
-            # It lists hidden pages as showing, or misplaces controls by more than a row's height. Pixels are safer.
+        if not self._toolkit.trusted:
             return []
         (children,) = yield [calls.accessible(calls.ROOT, "GetChildren")]
         paths = [path for child in (children or ())[:_MOST_WINDOWS] if (path := path_of(child))]
@@ -101,7 +100,9 @@ class Program:
         # A menu is read under its title, where it has a name, before it could be read as a window of its own.
         matches.sort(key=lambda match: match[0].kind == "popup")
         for window, top in matches:
-            scanner = Scanner(replace(moments[window], doubts_all=doubts_all), seen, menus_open=menus_open)
+            scanner = Scanner(
+                self._toolkit, replace(moments[window], doubts_all=doubts_all), seen, menus_open=menus_open
+            )
             roots.append((yield from scanner.scan(top.path, top.placement, old.get(top.path))))
         return [Tree(window, root) for (window, _), root in zip(matches, roots, strict=True) if root is not None]
 

@@ -13,6 +13,7 @@ from gui_harness.perception.accessibility.freshness import Moment
 from gui_harness.perception.accessibility.node import node_calls, read_details, read_node
 from gui_harness.perception.accessibility.sheets import read_sheet
 from gui_harness.perception.accessibility.tables import children_in_view
+from gui_harness.perception.accessibility.toolkits import Toolkit
 
 _MOST_NODES = 8000
 _DEEPEST = 120
@@ -26,7 +27,8 @@ _LEAVES_WHEN_NAMED = frozenset("button checkbox radio switch link".split())
 class Scanner:
     """One scan of one window. The `seen` paths are shared, as a menu can be listed under two."""
 
-    def __init__(self, moment: Moment, seen: set[str], *, menus_open: bool) -> None:
+    def __init__(self, toolkit: Toolkit, moment: Moment, seen: set[str], *, menus_open: bool) -> None:
+        self._toolkit = toolkit
         self._moment = moment
         self._menus_open = menus_open
         self._seen = seen
@@ -63,8 +65,7 @@ class Scanner:
         if node is None or (node.box is not None and not node.box.area and not node.web):
             return None
         if parent is not None:
-            _mend_scale(node, parent)
-            _mend_offset(node, parent)
+            self._toolkit.place(node, parent)
         if self._descends(node):
             yield from together([read_details(node), self._read_children(node, old, parent, depth)])
         else:
@@ -114,25 +115,3 @@ class Scanner:
         still = old is not None and old.box == node.box and not self._moment.touches(node.reach)
         node.still_since = old.still_since if old is not None and still else self._moment.now
         node.expires = min([self._moment.expiry(node.still_since), *(child.expires for child in node.children)])
-
-
-def _mend_scale(node: Node, parent: Node) -> None:
-    """Chromium scales the places of its own controls, but gives those of a page in pixels."""
-    if not node.web or parent.web or node.placement.scale == 1 or node.box is None or parent.box is None:
-        return
-    unscaled = Box(*node.placement.point(*node.box[:2]), *node.placement.point(*node.box[2:]))
-    if unscaled.iou(parent.box) > node.box.iou(parent.box):
-        node.placement, node.box = Placement(), unscaled
-
-
-def _mend_offset(node: Node, parent: Node) -> None:
-    """LibreOffice may place its own widgets as if it had no menu bar, but not the GTK widgets among them.
-
-    Its root pane fills its parent, which gives the error. A GTK widget shows by filling its parent uncorrected.
-    """
-    box, around = node.box, parent.box
-    if box is None or around is None or box == around or (box.width, box.height) != (around.width, around.height):
-        return
-    mended = node.placement.moved(box, around)
-    if node.number == Role.ROOT_PANE or mended[1:] == (0, 0):
-        node.placement, node.box = mended, around

@@ -35,6 +35,8 @@ _CHROMIUM_PREFERENCES = {
     "net": {"network_prediction_options": 2},
     "session": {"restore_on_startup": 4, "startup_urls": ["about:blank"]},
 }
+_JAVA_BRIDGE = Path("/usr/share/java/java-atk-wrapper.jar")
+_JAVA_BRIDGE_CLASS = "org.GNOME.Accessibility.AtkWrapper"
 _GTK = """[Settings]
 gtk-cursor-blink=false
 gtk-enable-animations=false
@@ -111,6 +113,9 @@ def variables_for(folder: Path, home: Path, settings: Settings, hidden: Collecti
     inherited = {
         name: value for name, value in inheritable_environment(hidden).items() if not _OF_THE_LOGIN.fullmatch(name)
     }
+    if _JAVA_BRIDGE.exists():
+        bridge = f"-Xbootclasspath/a:{_JAVA_BRIDGE} -Djavax.accessibility.assistive_technologies={_JAVA_BRIDGE_CLASS}"
+        inherited["JAVA_TOOL_OPTIONS"] = f"{bridge} {inherited.get('JAVA_TOOL_OPTIONS', '')}".strip()
     return inherited | {
         "HOME": str(home),
         "TMPDIR": f"{folder}/tmp",

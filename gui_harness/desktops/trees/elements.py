@@ -70,7 +70,10 @@ class Converter:
         inner = _enter(node, name, setting)
         for child in node.children:
             drops_down = node.role in ("menu", "combobox") and child.role in ("menu", "menuitem", "list", "listitem")
-            if drops_down and (popup := self._popup_of(child)):
+            if child.popup and child.popup != node.popup:
+                if child.popup in self._popups:
+                    self._walk(child, self._setting_in(child.popup, inner.within), ())
+            elif drops_down and not child.popup and (popup := self._popup_of(child)):
                 self._walk(child, self._setting_in(popup, inner.within), ())
             elif not drops_down or node.web or _holds_its_items(node):
                 meant = len(node.children) == 1 or child.role in INPUT_ROLES

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from gui_harness.core.element import Element
+from gui_harness.core.element import Element, Window
 from gui_harness.core.geometry import Box
 
 EMBEDDED_OBJECT = "\ufffc"
@@ -55,6 +55,8 @@ class Node:
     first_line: Box | None = None
     # The row and column of a spreadsheet's cell. Its `path` is then the table's.
     cell: tuple[int, int] | None = None
+    # The window that it is drawn in, where that is not the window of its tree.
+    popup: Window | None = None
     children: list[Node] = field(default_factory=list)
     # For this node and all below it: the area, whether the focus is there, and until when they may be reused.
     reach: Box | None = None

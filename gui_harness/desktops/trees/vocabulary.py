@@ -34,6 +34,7 @@ class Role(IntEnum):
     COMBO_BOX = 11
     DATE_EDITOR = 12
     DIALOG = 16
+    FRAME = 23
     ICON = 26
     IMAGE = 27
     LABEL = 29
@@ -69,6 +70,7 @@ class Role(IntEnum):
     TREE = 65
     TREE_TABLE = 66
     VIEWPORT = 68
+    WINDOW = 69
     PARAGRAPH = 73
     ENTRY = 79
     CAPTION = 81

@@ -87,13 +87,12 @@ class Program:
             self._connection.close()
 
     def _scan(self, before: list[Tree], moments: Mapping[Window, Moment], *, doubts_all: bool) -> Steps[list[Tree]]:
-        if not self._toolkit.trusted:
-            return []
         (children,) = yield [calls.accessible(calls.ROOT, "GetChildren")]
         paths = [path for child in (children or ())[:_MOST_WINDOWS] if (path := path_of(child))]
         tops = yield from together([read_node(path, Placement(), web=False) for path in paths])
-        matches = match_windows([top for top in tops if top is not None], self._windows, self.pid)
-        menus_open = any(window.kind == "popup" for window in self._windows)
+        shown = [top for top in tops if top is not None]
+        matches = match_windows(shown, self._windows, self.pid, relative=self._toolkit.relative)
+        popups = [window for window in self._windows if window.kind == "popup"]
         seen: set[str] = set()
         old = {tree.root.path: tree.root for tree in before}
         roots = []
@@ -101,7 +100,7 @@ class Program:
         matches.sort(key=lambda match: match[0].kind == "popup")
         for window, top in matches:
             scanner = Scanner(
-                self._toolkit, replace(moments[window], doubts_all=doubts_all), seen, menus_open=menus_open
+                self._toolkit, replace(moments[window], doubts_all=doubts_all), seen, popups
             )
             roots.append((yield from scanner.scan(top.path, top.placement, old.get(top.path))))
         return [Tree(window, root) for (window, _), root in zip(matches, roots, strict=True) if root is not None]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from gui_harness.core.element import Window
 from gui_harness.core.geometry import Box
 from gui_harness.desktops.trees.node import Node, Placement
 from gui_harness.desktops.trees.vocabulary import FOCUSED, MANAGES_DESCENDANTS, SELECTED, Role
@@ -13,7 +14,7 @@ from gui_harness.perception.accessibility.freshness import Moment
 from gui_harness.perception.accessibility.node import node_calls, read_details, read_node
 from gui_harness.perception.accessibility.sheets import read_sheet
 from gui_harness.perception.accessibility.tables import children_in_view
-from gui_harness.perception.accessibility.toolkits import Toolkit
+from gui_harness.perception.accessibility.toolkits.profile import Toolkit
 
 _MOST_NODES = 8000
 _DEEPEST = 120
@@ -27,10 +28,10 @@ _LEAVES_WHEN_NAMED = frozenset("button checkbox radio switch link".split())
 class Scanner:
     """One scan of one window. The `seen` paths are shared, as a menu can be listed under two."""
 
-    def __init__(self, toolkit: Toolkit, moment: Moment, seen: set[str], *, menus_open: bool) -> None:
+    def __init__(self, toolkit: Toolkit, moment: Moment, seen: set[str], popups: Sequence[Window]) -> None:
         self._toolkit = toolkit
         self._moment = moment
-        self._menus_open = menus_open
+        self._popups = popups
         self._seen = seen
 
     def scan(self, path: str, placement: Placement, old: Node | None) -> Steps[Node | None]:
@@ -62,14 +63,15 @@ class Scanner:
             if old.placement.box(extents) == old.box:
                 return old
         node = yield from read_node(path, placement, web=parent is not None and parent.web)
+        if node is not None and parent is not None:
+            self._toolkit.enter(node, parent, self._popups)
         if node is None or (node.box is not None and not node.box.area and not node.web):
             return None
-        if parent is not None:
-            self._toolkit.place(node, parent)
         if self._descends(node):
             yield from together([read_details(node), self._read_children(node, old, parent, depth)])
         else:
             yield from read_details(node)
+        self._toolkit.leave(node)
         self._seal(node, old)
         return node
 
@@ -83,9 +85,12 @@ class Scanner:
         )
 
     def _descends(self, node: Node) -> bool:
-        if not node.child_count or node.role in _LEAVES or (node.name and node.role in _LEAVES_WHEN_NAMED):
+        if not node.child_count:
             return False
-        return node.role != "menu" or node.web or self._menus_open or not node.name or bool(node.state & SELECTED)
+        if node.role in _LEAVES or (node.name and node.role in _LEAVES_WHEN_NAMED):
+            # Where a tree knows no place on the screen, a popup hangs from whatever opened it.
+            return self._toolkit.relative and bool(self._popups)
+        return node.role != "menu" or node.web or not node.name or bool(self._popups or node.state & SELECTED)
 
     def _read_children(self, node: Node, old: Node | None, parent: Node | None, depth: int) -> Steps[None]:
         if node.role == "table" and parent is not None and parent.number == Role.DOCUMENT_SPREADSHEET:

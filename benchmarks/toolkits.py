@@ -64,7 +64,9 @@ def build(name):
     site.mkdir(parents=True, exist_ok=True)
     if not (stamp := CACHE / "installed.json").exists() or stamp.read_text() != packages.read_text():
         shutil.copy(packages, CACHE)
-        subprocess.run("npm install --no-audit --no-fund --ignore-scripts --legacy-peer-deps".split(), cwd=CACHE, check=True)
+        subprocess.run(
+            "npm install --no-audit --no-fund --ignore-scripts --legacy-peer-deps".split(), cwd=CACHE, check=True
+        )
         shutil.copy(packages, stamp)
     page = site / f"{name}.html"
     if not page.exists() or any(each.stat().st_mtime > page.stat().st_mtime for each in (WEB[name], stamp)):
@@ -153,7 +155,9 @@ def fill(name, controls, *, pixels):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("toolkits", nargs="*", metavar="TOOLKIT", help=", ".join([*WEB, *DESKTOP]))
-    parser.add_argument("--pixels", action="store_true", help="leave out the accessibility tree and the page's structure")
+    parser.add_argument(
+        "--pixels", action="store_true", help="leave out the accessibility tree and the page's structure"
+    )
     parser.add_argument("--only", type=lambda names: names.split(","), default=list(FLOW), help=", ".join(FLOW))
     options = parser.parse_args()
     if unknown := (set(options.toolkits) - {*WEB, *DESKTOP}) | (set(options.only) - set(FLOW)):

@@ -24,7 +24,7 @@ def test_an_order_is_filled_in_and_exported(tmp_path, form, binding):
     assert result.status == "verified", result.summary
     order = json.loads((tmp_path / "order.json").read_text())
     assert order == ["Zoë", True, "Blue", "first line\nthe cat Xsat down", 40, ["Reserve"]]
-    assert ("accessibility" in sources) == (form == "qt.py")
+    assert "accessibility" in sources
 
 
 def test_a_failed_step_says_that_its_program_crashed(tmp_path):

@@ -26,7 +26,10 @@ for number, cells in enumerate(LIMITS):
 
 tabs, submit = QtWidgets.QTabWidget(), QtWidgets.QPushButton("Submit")
 first = {"Name": name, "Quantity": quantity, "Due date": due, "Country": country, "Toppings": toppings, "Size": row}
-for title, rows in {"General": first | {"": gift, "Volume": volume}, "Details": {"Food": tree, "Limits": table}}.items():
+for title, rows in {
+    "General": first | {"": gift, "Volume": volume},
+    "Details": {"Food": tree, "Limits": table},
+}.items():
     form = QtWidgets.QFormLayout(page := QtWidgets.QWidget())
     for label, widget in rows.items():
         form.addRow(label, widget)

@@ -99,9 +99,7 @@ class Program:
         # A menu is read under its title, where it has a name, before it could be read as a window of its own.
         matches.sort(key=lambda match: match[0].kind == "popup")
         for window, top in matches:
-            scanner = Scanner(
-                self._toolkit, replace(moments[window], doubts_all=doubts_all), seen, popups
-            )
+            scanner = Scanner(self._toolkit, replace(moments[window], doubts_all=doubts_all), seen, popups)
             roots.append((yield from scanner.scan(top.path, top.placement, old.get(top.path))))
         return [Tree(window, root) for (window, _), root in zip(matches, roots, strict=True) if root is not None]
 

@@ -1,7 +1,7 @@
 """What the desktop forms share: their options, and the file in which each keeps its own state."""
 
 import json
-import os
+from pathlib import Path
 
 COUNTRIES = (
     "Argentina Australia Austria Belgium Brazil Canada Chile Denmark Egypt Finland France Germany Greece India Ireland "
@@ -15,7 +15,6 @@ QUESTION = "Send this order?"
 
 
 def keep(**state):
-    with open("state.new", "w") as file:
-        json.dump(state, file)
-    os.replace("state.new", "state.json")
+    Path("state.new").write_text(json.dumps(state))
+    Path("state.new").replace("state.json")
     return True

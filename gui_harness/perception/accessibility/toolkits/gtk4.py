@@ -117,7 +117,7 @@ def _leave(node: Node) -> None:
         node.name = node.name or next(_labels(node), "")
     elif node.role == "button" and node.children and node.children[0].number in (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON):
         node.name = node.name or node.children[0].name
-    if node.role in ("tab", "slider", "field", "textarea") or node.number == Role.MENU_ITEM and node.name:
+    if node.role in ("tab", "slider", "field", "textarea") or (node.number == Role.MENU_ITEM and node.name):
         node.children = [child for child in node.children if _leads_to_popup(child, node.popup)]
 
 

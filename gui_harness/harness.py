@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,11 +19,11 @@ from gui_harness.core.result import Result, RowsResult
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.engine.guard import Approver
+from gui_harness.engine.run_context import Answerer
 from gui_harness.engine.secrets import Secrets
 from gui_harness.flows.batch import Batch
-from gui_harness.flows.journal import Journal
 from gui_harness.flows.reading import Flow
-from gui_harness.flows.rows import Row
+from gui_harness.session.replay import Replay
 from gui_harness.session.rows import RowsJob
 from gui_harness.session.run import Run
 from gui_harness.session.session import Session
@@ -54,6 +54,7 @@ class Harness:
         allow_general: bool | None = None,
         approve: Approver | None = None,
         on_event: Listener | None = None,
+        ask: Answerer | None = None,
     ) -> None:
         chosen = load_settings(
             desktop=desktop,
@@ -71,6 +72,7 @@ class Harness:
         self.session = Session(chosen, Secrets(secrets or {}), _as_object(model), _as_object(grounding_model))
         if on_event:
             self.session.listen(on_event)
+        self.session.ask = ask
         self._approve = approve
         self._lock = threading.RLock()
         # A listener may observe in the middle of a run.
@@ -129,8 +131,9 @@ class Harness:
         dry_run: bool = False,
     ) -> Result:
         """Run a flow file."""
-        with self.replaying(flow, expect, dry_run, max_seconds=max_seconds, max_cost=max_cost) as (_, replay):
-            return replay(variables or {})
+        with self._in_use():
+            run = self._new_run(variables, expect, dry_run, {"max_seconds": max_seconds, "max_cost": max_cost})
+            return run.flow(self.session.read_flow(Path(flow)))
 
     def replay_rows(
         self,
@@ -161,25 +164,18 @@ class Harness:
             encoding=encoding,
             sheet=sheet,
         )
-        with self.replaying(flow, checks, max_seconds=max_seconds, max_cost=max_cost) as (read, replay):
-            steps = job.steps(read)
-
-            def run(journal: Journal, waiting: Sequence[Row], finished: Callable[[int, Result], None]) -> str:
-                batch = Batch(steps, journal, lambda row: replay({**given, **row}), self.session.windows, keep_going)
-                for row, result in batch.run(waiting):
-                    finished(row.number, result)
-                return batch.halt
-
-            return job.run(job.table(read), read, steps, run)
+        with self._in_use():
+            read = self.session.read_flow(Path(flow))
+            with self.replaying(read, given, checks, max_seconds=max_seconds, max_cost=max_cost) as replay:
+                return job.run(job.table(read), read, job.steps(read), Batch(replay, keep_going).run)
 
     @contextmanager
     def replaying(
-        self, path: str | os.PathLike[str], expect: Sequence[str] = (), dry_run: bool = False, **limits: float | None
-    ) -> Iterator[tuple[Flow, Callable[[Mapping[str, str]], Result]]]:
-        """A flow that is read once, and a function that runs it with variables. A stop between two runs counts."""
+        self, flow: Flow, variables: Mapping[str, str], expect: Sequence[str], **limits: float | None
+    ) -> Iterator[Replay]:
+        """A flow to run for many rows. A stop between two of them counts."""
         with self._in_use():
-            flow = self.session.read_flow(Path(path))
-            yield flow, lambda variables: self._new_run(variables, expect, dry_run, limits).flow(flow)
+            yield Replay(self.session, flow, lambda values: self._new_run(values, expect, False, limits), variables)
 
     def act(self, step: str) -> Result:
         """Do one step that a model of your own chose. Unlike a step in `run`, it passes the guard."""

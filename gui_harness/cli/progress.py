@@ -1,4 +1,4 @@
-"""Shows a run on the terminal as it goes, and asks there for approval."""
+"""Shows a run on the terminal as it goes, and asks its questions there."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from gui_harness.core import events
 from gui_harness.core.result import Result, StepRecord
 
 _MARKS = {"done": ("✓", "green"), "skipped": ("–", "dim"), "failed": ("✗", "red"), "planned": ("→", "cyan")}
+# Past these, a loop's steps that send no input are too many to read.
+_ROUNDS_SHOWN = 100
 _COLOURS = {
     "verified": "bold green",
     "done": "green",
@@ -39,8 +41,10 @@ class Progress:
                     self._console.print(as_text(event.thought, "italic dim"))
                 self._thought = event.thought
                 self._spin(_one_line(event.step))
-            case events.StepFinished():
-                self._console.print(_line(event.record))
+            case events.StepFinished(record):
+                rounds = [block.round for block in record.within if block.round]
+                if max(rounds, default=0) <= _ROUNDS_SHOWN or record.outcome == "failed" or record.touched:
+                    self._console.print(_line(record))
                 self._spin("Planning" if self._thought else "")
             case events.Notice():
                 self._console.print(as_text(event.message, "yellow"))
@@ -56,15 +60,16 @@ class Progress:
             self._status.stop()
         self._status = None
 
-    def ask(self, request: events.ApprovalRequest) -> bool:
+    def ask(self, question: str, prompt: str) -> str | None:
+        """None at the end of the input."""
         if self._status:
             self._status.stop()
-        self._console.print(as_text(f"{request.step}\nThis needs approval: {request.why}.", "bold yellow"))
-        self._console.print(as_text("Go ahead? [y/N] "), end="")
+        self._console.print(as_text(question, "bold yellow"))
+        self._console.print(as_text(prompt), end="")
         answer = sys.stdin.readline()
         if self._status:
             self._status.start()
-        return answer.strip().lower() in ("y", "yes")
+        return answer.rstrip("\r\n") if answer else None
 
 
 def _one_line(words: str, limit: int = 160) -> str:
@@ -81,7 +86,9 @@ def _line(record: StepRecord) -> Text:
         f"{record.seconds:.2f} s",
     ]
     detail = as_text("  " + " · ".join(filter(None, notes)), "dim")
-    return Text.assemble((f"{mark} ", colour), as_text(f"{record.number}. {_one_line(record.step)}"), detail)
+    return Text.assemble(
+        (f"{'  ' * len(record.within)}{mark} ", colour), as_text(f"{record.number}. {_one_line(record.step)}"), detail
+    )
 
 
 def print_result(result: Result) -> None:

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
+
 from rich import progress
 
 from gui_harness.cli.output import as_text
 from gui_harness.cli.progress import Progress
 from gui_harness.core import events
+from gui_harness.core.result import Result
+
+# The time left is judged from the rows of this long a stretch. One row may take minutes.
+_ESTIMATE_SECONDS = 3600
 
 
 class RowProgress(Progress):
@@ -16,7 +22,9 @@ class RowProgress(Progress):
         super().__init__()
         columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
         step = progress.TextColumn("{task.description}", style="dim", markup=False)
-        self._bar = progress.Progress(*columns, step, console=self._console, redirect_stdout=False)
+        self._bar = progress.Progress(
+            *columns, step, console=self._console, redirect_stdout=False, speed_estimate_period=_ESTIMATE_SECONDS
+        )
         self._task = self._bar.add_task("")
 
     def __call__(self, event: events.Event) -> None:
@@ -28,24 +36,36 @@ class RowProgress(Progress):
             case events.RowsStarted(total, waiting):
                 if done := total - waiting:
                     self._console.print(as_text(f"{done} of {total} rows were run before, and are left alone."))
-                self._bar.update(self._task, total=total, completed=done)
+                self._bar.reset(self._task, total=total, completed=done)
                 self._bar.start()
             case events.RowFinished(number, result):
                 self._bar.advance(self._task)
-                if result.success:
-                    self._console.print(as_text(f"✓ row {number}: {result.status}, {result.total_time:.1f} s", "green"))
-                else:
-                    self._console.print(as_text(f"✗ row {number}: {result.summary}", "red"))
+                words, colour = _verdict(number, result)
+                self._console.print(as_text(words, colour), as_text(self._outlook(), "dim"))
             case events.Notice():
                 super().__call__(event)
+
+    def _outlook(self) -> str:
+        """On each row's line too, since a log has no bar."""
+        [task] = self._bar.tasks
+        left = f", about {timedelta(seconds=task.time_remaining)} left" if task.time_remaining else ""
+        return f"({task.completed:.0f} of {task.total:.0f}{left})"
 
     def close(self) -> None:
         self._bar.update(self._task, description="")
         self._bar.stop()
 
-    def ask(self, request: events.ApprovalRequest) -> bool:
+    def ask(self, question: str, prompt: str) -> str | None:
         self._bar.stop()
         try:
-            return super().ask(request)
+            return super().ask(question, prompt)
         finally:
             self._bar.start()
+
+
+def _verdict(number: int, result: Result) -> tuple[str, str]:
+    if result.success:
+        return f"✓ row {number}: {result.status}, {result.total_time:.1f} s", "green"
+    if result.reason == "rejected":
+        return f"– row {number}: rejected: {result.summary}", "yellow"
+    return f"✗ row {number}: {result.summary}", "red"

@@ -118,13 +118,17 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
     asking = stopping = False
     progress = display or Progress()
 
-    def ask(request: ApprovalRequest) -> bool:
+    def ask(question: str, prompt: str = "> ") -> str | None:
         nonlocal asking
         asking = True
         try:
-            return progress.ask(request)
+            return progress.ask(question, prompt)
         finally:
             asking = False
+
+    def approve(request: ApprovalRequest) -> bool:
+        answer = ask(f"{request.step}\nThis needs approval: {request.why}.", "Go ahead? [y/N] ")
+        return (answer or "").strip().lower() in ("y", "yes")
 
     def stop(*_: object) -> None:
         nonlocal stopping
@@ -136,7 +140,8 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
         gui.session.stop()
 
     on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-    with closing(progress), common.open(on_event=progress, approve=ask if on_terminal else None) as gui:
+    user: dict[str, Any] = {"approve": approve, "ask": ask} if on_terminal else {}
+    with closing(progress), common.open(on_event=progress, **user) as gui:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
         yield gui

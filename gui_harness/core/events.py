@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from gui_harness.core.frame import Frame
 from gui_harness.core.model import Usage
-from gui_harness.core.result import Result, StepRecord
+from gui_harness.core.result import Nesting, Result, StepRecord
 from gui_harness.core.target import Location
 
 
@@ -25,6 +25,8 @@ class Event:
 def _plain(value: Any) -> Any:
     if hasattr(value, "to_dict"):
         return value.to_dict()
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
     return dict(vars(value)) if is_dataclass(value) else value
 
 
@@ -46,6 +48,7 @@ class StepStarted(Event):
     step: str
     # Why a model chose this step.
     thought: str = ""
+    within: tuple[Nesting, ...] = ()
 
 
 @dataclass(frozen=True)

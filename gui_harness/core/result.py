@@ -14,6 +14,15 @@ Outcome = Literal["done", "skipped", "failed", "planned"]
 
 
 @dataclass(frozen=True)
+class Nesting:
+    """A block around a step: its first line as written, that line's number, and in a loop the round, from 1."""
+
+    block: str
+    line: int
+    round: int = 0
+
+
+@dataclass(frozen=True)
 class StepRecord:
     """One step. `step` is written in the step language, and `evidence` says what was seen, or why it failed."""
 
@@ -30,6 +39,8 @@ class StepRecord:
     touched: bool = False
     # What became of the value that it set, or of input that was cut off.
     effect: EffectKind | None = None
+    # The blocks around it, outermost first.
+    within: tuple[Nesting, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -38,6 +49,7 @@ class StepRecord:
             "outcome": self.outcome,
             "evidence": self.evidence,
             "effect": self.effect,
+            "within": [dict(vars(block)) for block in self.within],
             "location": self.location.to_dict() if self.location else None,
             "repair": self.repair,
             "seconds": round(self.seconds, 3),

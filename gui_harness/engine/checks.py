@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.step_context import StepContext
-from gui_harness.language.parser import variables_in
+from gui_harness.language.checking import variables_in
 from gui_harness.language.steps import Condition, Step
 
 

@@ -17,9 +17,10 @@ from gui_harness.core.result import Outcome, StepRecord
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
-from gui_harness.engine.step_context import Planned, StepContext
+from gui_harness.engine.step_context import Planned, Skipped, StepContext
 from gui_harness.grounding.element.matching import best_match
-from gui_harness.language.steps import Step
+from gui_harness.language.checking import names_used
+from gui_harness.language.steps import Offscreen, Step, TableName
 
 # A maximised window may keep its border off the screen.
 _OVERHANG = 16
@@ -47,12 +48,13 @@ class Performed:
 def perform(run: RunContext, step: Step, number: int) -> Performed:
     redact = run.secrets.redact
     turn, started, used = StepContext(run, step, number), time.monotonic(), run.meter.usage
-    run.emit(StepStarted(number, redact(step.text), redact(step.thought)))
+    run.emit(StepStarted(number, redact(step.text), redact(step.thought), step.within))
     outcome, said, error = _attempt(turn)
     change = turn.change
     if turn.touched:
         run.sent_at[step.action.sends] = time.monotonic()
-    frame = _final_frame(turn)
+    # A condition on values is as blind as they are.
+    frame = None if isinstance(getattr(step.action, "condition", step.action), Offscreen) else _final_frame(turn)
     verified = outcome == "done" and bool(change and change.changed)
     remembered = _learn(turn, frame, verified) if frame and turn.touched else ()
     location = turn.found[-1].location if turn.found else None
@@ -67,6 +69,7 @@ def perform(run: RunContext, step: Step, number: int) -> Performed:
         _used_since(used, run.meter.usage),
         turn.touched,
         _effect_of(turn, said, error),
+        step.within,
     )
     run.emit(StepFinished(record, frame))
     return Performed(
@@ -84,7 +87,10 @@ def perform(run: RunContext, step: Step, number: int) -> Performed:
 
 def _attempt(turn: StepContext) -> tuple[Outcome, Effect | str, HarnessError | None]:
     try:
+        _require_values(turn)
         return "done", turn.step.action.perform(turn), None
+    except Skipped as why:
+        return "skipped", str(why), None
     except Planned:
         return "planned", turn.found[-1].location.evidence if turn.found else "", None
     except HarnessError as error:
@@ -94,6 +100,17 @@ def _attempt(turn: StepContext) -> tuple[Outcome, Effect | str, HarnessError | N
         error.__context__ = None
         notes = [*_crashes(turn), *(_cut_off(turn) if isinstance(error, TargetNotFound) else ())]
         return "failed", "\n".join([str(error), *notes]), error
+
+
+def _require_values(turn: StepContext) -> None:
+    """Only now is it known whether the step that sets a variable was run, and whether a `read` gave a table."""
+    values, tables = turn.run.values, turn.run.tables
+    for name in names_used(turn.step.action):
+        if isinstance(name, TableName) != (name in tables) and (name in tables or name in values):
+            fix = f"Go through it with: for each row in ${{{name}}}:" if name in tables else "Read a table into it."
+            raise HarnessError(f"${{{name}}} is {'' if name in tables else 'not '}a table. {fix}", reason="value")
+        if name not in values and name not in tables:
+            raise HarnessError(f"${{{name}}} has no value, since the step that sets it was not run.", reason="value")
 
 
 def _effect_of(turn: StepContext, said: Effect | str, error: HarnessError | None) -> EffectKind | None:

@@ -38,7 +38,11 @@ class Ending:
         if isinstance(failed.error, Stopped):
             return cls.of_error(failed.error)
         untouched = "" if failed.touched or not failed.step.acts else "\nThe step did nothing."
-        summary = f"Step {failed.record.number} failed: {failed.record.step}\n{failed.record.evidence}{untouched}"
+        rounds = "".join(f", round {block.round}" for block in failed.record.within if block.round)
+        where = f" ({failed.step.place.rstrip(': ')}{rounds})" if failed.record.within else ""
+        summary = (
+            f"Step {failed.record.number} failed{where}: {failed.record.step}\n{failed.record.evidence}{untouched}"
+        )
         return cls("failed", failed.error.reason, summary)
 
 
@@ -101,7 +105,7 @@ class Loop:
             tuple(performed.record for performed in self.history),
             run.meter.usage,
             start.run_dir,
-            {name: redact(value) for name, value in run.captured.items()},
+            {name: str(redact(value)) for name, value in run.captured.items()},
         )
         run.emit(RunFinished(result))
         return result

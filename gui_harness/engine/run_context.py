@@ -6,23 +6,29 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, Launched
+from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Listener
 from gui_harness.core.protocols import Action, Driver
+from gui_harness.core.table import TextTable
 from gui_harness.engine.guard import Guard
 from gui_harness.engine.learning import Learner
 from gui_harness.engine.screen import Screen
 from gui_harness.engine.secrets import Secrets
 from gui_harness.grounding.cascade import Cascade
+from gui_harness.language.checking import WORK_FOLDER
 from gui_harness.models.client import Meter
 
 # How long a program has to show its window, unless the user set a timeout.
 START_SECONDS = 60.0
 # Runs one phase of the loop, given its name and a short note, so that a host can show the phases as a tree.
 Phase = Callable[[str, str, Callable[[], Any]], Any]
+# Puts a question to the user. None is a refusal to answer.
+Answerer = Callable[[str], str | None]
 
 
 def plain_phase(name: str, note: str, work: Callable[[], Any]) -> Any:
@@ -58,9 +64,12 @@ class RunContext:
     timeout: float
     phase: Phase = plain_phase
     dry_run: bool = False
+    ask: Answerer | None = None
+    work_dir: Path = field(default_factory=Path.cwd)
     variables: dict[str, str] = field(default_factory=dict)
     # What `read` steps captured.
     captured: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, TextTable] = field(default_factory=dict)
     launched: list[Launched] = field(default_factory=list)
     start_timeout: float = START_SECONDS
     opened: list[Opened] = field(default_factory=list)
@@ -74,7 +83,15 @@ class RunContext:
 
     @property
     def values(self) -> dict[str, str]:
-        return {**self.variables, **self.captured, **self.secrets.values}
+        return {WORK_FOLDER: str(self.work_dir), **self.variables, **self.captured, **self.secrets.values}
+
+    def assign(self, name: str, value: str) -> None:
+        self.tables.pop(name, None)
+        self.captured[name] = value
+
+    def require_assignable(self, name: str, value: str) -> None:
+        if self.secrets.values.get(name, value) != value:
+            raise UsageError(f"{name} is the name of a secret. Give the variable another.")
 
     def calm(self, after: str, seconds: float) -> None:
         """For a step with no target to wait for: let the screen be still for this long after an earlier input."""

@@ -31,6 +31,10 @@ class Planned(BaseException):
     """A dry run has come to its first input. No verb or plugin catches this by mistake."""
 
 
+class Skipped(Exception):
+    """The step has nothing to do, for the reason given."""
+
+
 @dataclass(frozen=True)
 class Change:
     before: ScreenState
@@ -146,10 +150,10 @@ class StepContext:
         redact, windows = self.run.secrets.redact, self.run.screen.windows()
         self.run.guard.require_approval(ApprovalRequest(redact(self.step.text), redact(why), location))
         if not self.run.guard.yes:
-            self._take_back_keyboard(windows)
+            self.take_back_keyboard(windows)
         return not self.run.guard.yes
 
-    def _take_back_keyboard(self, before: Sequence[Window]) -> None:
+    def take_back_keyboard(self, before: Sequence[Window]) -> None:
         """Whoever answers at this desktop does so in another program's window, which would get the keys."""
         screen = self.run.screen
         was, now = (next((w for w in windows if w.focused), None) for windows in (before, screen.windows()))

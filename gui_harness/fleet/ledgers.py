@@ -11,7 +11,7 @@ from gui_harness.evaluation.log import Log
 from gui_harness.evaluation.runner import Watch
 from gui_harness.evaluation.suite import Record, Sample
 from gui_harness.fleet.work import Ran
-from gui_harness.flows.batch import MOST_FAILURES_IN_A_ROW
+from gui_harness.flows.batch import MOST_FAILURES_IN_A_ROW, counts_as_failure
 from gui_harness.flows.journal import CUT_SHORT, Journal, Outcome
 from gui_harness.flows.rows import Row
 
@@ -50,7 +50,7 @@ class RowLedger:
         # The hotkey on one desktop stops them all.
         if result.status == "stopped":
             raise Stopped(result.summary)
-        counts = not result.success and (self._alike or result.reason == "model_error")
+        counts = counts_as_failure(result) and (self._alike or result.reason == "model_error")
         self._failures = self._failures + 1 if counts else 0
         if self._alike and result.reason in ("usage", "denied"):
             raise HarnessError(f"The other rows would end as row {item.number} did.", reason=result.reason)

@@ -7,16 +7,14 @@ from typing import Any
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.result import Result, RowsResult
-from gui_harness.core.textfile import read_text
 from gui_harness.fleet.ledgers import RowLedger
 from gui_harness.fleet.running import Fleet, travelling
 from gui_harness.fleet.sharing import SharedMemory
 from gui_harness.fleet.task_file import read_tasks
 from gui_harness.fleet.work import Rows, Tasks
 from gui_harness.flows.journal import Journal
-from gui_harness.flows.reading import MOST_BYTES
 from gui_harness.flows.rows import Row
-from gui_harness.language.parser import require_variables
+from gui_harness.language.checking import require_variables
 from gui_harness.language.steps import NotSteps, Step
 from gui_harness.session.rows import RowRunner, RowsJob
 
@@ -31,8 +29,8 @@ class FleetRows:
     setup: str | None
 
     def run_flow(self, path: Path, **limits: float | None) -> RowsResult:
-        text, flow = read_text(path, limit_bytes=MOST_BYTES, what="the flow"), self.job.session.read_flow(path)
-        runner = self._runner(Rows(flow_name=path.name, flow_text=text, **self._shared()), limits)
+        flow = self.job.session.read_flow(path)
+        runner = self._runner(Rows(path=path, sources=flow.sources, **self._shared()), limits)
         return self.job.run(self.job.table(flow), flow, self.job.steps(flow), runner)
 
     def run_tasks(self, **limits: float | None) -> RowsResult:

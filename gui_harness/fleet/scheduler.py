@@ -100,6 +100,7 @@ class Scheduler:
         self._said: set[str] = set()
         self._workers: set[WorkerHandle] = set()
         self._starting: set[WorkerHandle] = set()
+        self._used: set[WorkerHandle] = set()
         self._tries: Counter[int] = Counter()
         self._ending: BaseException | None = None
         self._last_fault = HarnessError("")
@@ -131,8 +132,9 @@ class Scheduler:
         while any(thread.is_alive() for thread in threads) and time.monotonic() < deadline:
             # Nothing waits for a desktop that is still opening when no item is left for it.
             if self._backlog.settled:
-                self._tell(self._starting, lambda worker: worker.kill())
-                self._tell(set() if stopped else self._workers, lambda worker: worker.stop())
+                with self._lock:
+                    self._tell(self._starting, lambda worker: worker.kill())
+                    self._tell(set() if stopped else self._workers - self._used, lambda worker: worker.stop())
                 stopped = True
             # An interrupted `Thread.join` can leave a running thread marked as ended.
             time.sleep(0.05)
@@ -185,8 +187,11 @@ class Scheduler:
                     self._starting.discard(worker)
             self._keep_busy(worker, place, succeeded)
         finally:
-            with suppress(HarnessError):
+            try:
                 self._call(worker, "close")
+            except HarnessError as fault:
+                if fault.reason == "closing":
+                    self._end(HarnessError(f"{place.name}: {fault}", reason=fault.reason))
             worker.kill()
             with self._lock:
                 self._workers.discard(worker)
@@ -200,6 +205,8 @@ class Scheduler:
                 packs_sent, ready = packs_sent + len(packs), True
             if (item := self._backlog.take(last)) is None:
                 continue
+            with self._lock:
+                self._used.add(worker)
             done = self._attempt(worker, place, item)
             if done.doubt and (done.lost or not (place.disposable or self._policy.keep_going)):
                 raise HarnessError(done.doubt, reason="desktop_lost" if done.lost else "in_doubt")

@@ -15,11 +15,10 @@ from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
 from gui_harness.evaluation.job import Job
 from gui_harness.evaluation.suite import Sample
-from gui_harness.flows.batch import left_in_doubt
 from gui_harness.flows.journal import Outcome
-from gui_harness.flows.reading import Flow
 from gui_harness.flows.rows import Row
 from gui_harness.harness import Harness
+from gui_harness.session.replay import Replay
 
 
 @dataclass(frozen=True)
@@ -89,34 +88,44 @@ class _Runs:
 
 @dataclass(frozen=True, kw_only=True)
 class Rows(_Runs):
-    """The flow goes as its text, so that no other machine needs the file."""
+    """The flow goes as its text, with those that it calls, so that no other machine needs the files."""
 
-    flow_name: str
-    flow_text: str = field(repr=False)
+    path: Path
+    sources: Mapping[str, str] = field(repr=False)
     shares_desktop = True
 
     @contextmanager
     def open(self, workspace: Workspace) -> Iterator[Callable[[Row], Done]]:
-        path = workspace.folder / "flow" / self.flow_name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(self.flow_text, encoding="utf-8")
-        with self._prepared(workspace) as gui, gui.replaying(path, self.expect) as (flow, replay):
-            yield partial(self._run, gui, flow, replay)
+        last = Done(None)
 
-    def _run(self, gui: Harness, flow: Flow, replay: Callable[[Mapping[str, str]], Result], row: Row) -> Done:
-        try:
-            before = gui.session.windows()
-        except HarnessError as error:
-            return Done(Ran.of(_refusal(gui, error)), doubt=str(error), lost=True)
-        result = replay({**self.variables, **row.variables})
-        ran = Ran.of(result)
-        if result.success or result.status == "stopped":
-            return Done(ran)
-        try:
-            doubt = left_in_doubt(flow.steps, result, before, gui.session.windows())
-        except HarnessError as error:
-            return Done(ran, doubt=str(error), lost=True, touched=ran.outcome.touched)
-        return Done(ran, doubt=f"Row {row.number} failed, and {doubt}." if doubt else "")
+        def run(row: Row) -> Done:
+            nonlocal last
+            last = Done(None, doubt=f"row {row.number} was cut short")
+            last = _run_row(gui, replay, row)
+            return last
+
+        with self._prepared(workspace) as gui:
+            flow = gui.session.read_flow(self.path, self.sources)
+            with gui.replaying(flow, self.variables, self.expect) as replay:
+                replay.begin()
+                yield run
+                replay.end(last.doubt.rstrip("."))
+
+
+def _run_row(gui: Harness, replay: Replay, row: Row) -> Done:
+    try:
+        gui.session.windows()
+    except HarnessError as error:
+        return Done(Ran.of(_refusal(gui, error)), doubt=str(error), lost=True)
+    result = replay.row(row.variables)
+    ran = Ran.of(result)
+    if result.success or result.status == "stopped":
+        return Done(ran)
+    try:
+        doubt = replay.doubt(result)
+    except HarnessError as error:
+        return Done(ran, doubt=str(error), lost=True, touched=ran.outcome.touched)
+    return Done(ran, doubt=f"Row {row.number} failed, and {doubt}." if doubt else "")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,13 +19,14 @@ from gui_harness.flows.recognising import column_names, digest, fingerprints, pa
 from gui_harness.flows.rows import Row, Table
 from gui_harness.language.steps import Step
 
-VERSION = 1
+# Version 2 added the status `rejected`, and reads version 1 as it stands.
+VERSION = 2
 
 
 class Outcome(BaseModel, frozen=True):
     """How a row stands. `touched` says whether any input may have been sent for it."""
 
-    status: Literal["pending", "interrupted", "verified", "done", "failed"] = "pending"
+    status: Literal["pending", "interrupted", "verified", "done", "failed", "rejected"] = "pending"
     reason: str | None = None
     summary: str = ""
     values: dict[str, str] = {}
@@ -40,7 +41,8 @@ class Outcome(BaseModel, frozen=True):
         cut_short = result.status == "stopped" or result.reason in ("unknown_outcome", "desktop_lost", "crashed")
         status = result.status if result.success else "interrupted" if cut_short and touched else "failed"
         facts = {name: getattr(result, name) for name in ("reason", "summary", "values", "run_dir")}
-        return cls.model_validate({"status": status, "touched": touched, **facts})
+        verdict = {"status": "rejected", "reason": result.summary} if result.reason == "rejected" else {}
+        return cls.model_validate({"status": status, "touched": touched, **facts, **verdict})
 
     @property
     def success(self) -> bool:
@@ -48,8 +50,8 @@ class Outcome(BaseModel, frozen=True):
 
     @property
     def may_run(self) -> bool:
-        """Whether running the row can repeat nothing."""
-        return not self.success and not self.touched
+        """Whether running the row can repeat nothing, and may end otherwise."""
+        return not self.success and not self.touched and self.status != "rejected"
 
 
 CUT_SHORT = Outcome(
@@ -83,7 +85,11 @@ class _Change(BaseModel):
 
 def job_of(steps: Sequence[Step], variables: Mapping[str, str]) -> str:
     """What is done for each row. Comments and pictures are no part of it."""
-    return digest(repr(([step.text for step in steps], sorted(variables.items()))))
+    return digest(repr((_outline(steps), sorted(variables.items()))))
+
+
+def _outline(steps: Sequence[Step]) -> list[object]:
+    return [(step.text, _outline(step.body), _outline(step.otherwise)) if step.body else step.text for step in steps]
 
 
 class Journal:
@@ -159,8 +165,8 @@ class Journal:
 
     def _refuse_doubt(self, other_job: bool, gone: Sequence[_Known], added: Collection[int]) -> None:
         doubts = ["The flow or a --var has changed since some rows were run."] if other_job else []
-        # A failed row is expected to be mended.
-        if added and (lost := sum(each.present and each.outcome.status != "failed" for each in gone)):
+        # A failed or rejected row is expected to be mended.
+        if added and (lost := sum(each.present and each.outcome.status not in ("failed", "rejected") for each in gone)):
             lines = ", ".join(str(self.table.rows[index].line) for index in list(added)[:10])
             doubts.append(
                 f'"{self.table.path}" has lost rows that were run ({lost}) and has new ones ({len(added)}, on line '
@@ -183,8 +189,8 @@ def _read(path: Path) -> tuple[_Head, list[_Known]]:
     try:
         # What follows the last line end was being written in a crash, and so never took effect.
         first, *lines, _ = path.read_bytes().split(b"\n")
-        if _Version.model_validate_json(first).journal_version != VERSION:
-            raise UsageError(f'The journal "{path}" is not of version {VERSION}. Upgrade gui-harness.')
+        if not 1 <= _Version.model_validate_json(first).journal_version <= VERSION:
+            raise UsageError(f'The journal "{path}" is not of version 1 or {VERSION}. Upgrade gui-harness.')
         for entry in map(entries.validate_json, lines):
             if isinstance(entry, _Known):
                 known.append(entry)

@@ -21,7 +21,7 @@ from gui_harness.flows import generalising
 from gui_harness.flows.files import write_whole
 from gui_harness.flows.pictures import picture_lines
 from gui_harness.flows.pruning import ObservedStep, prune
-from gui_harness.flows.writing import Entry, flow_text
+from gui_harness.flows.writing import Entry, flow_text, outline_text
 from gui_harness.grounding.element.candidates import from_pixels, is_content
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
@@ -41,6 +41,8 @@ class FlowSaver:
     parser: Parser
     history: Sequence[Performed]
     copy_to: Path | None = None
+    # The task's own steps. With a block among them, what ran is only one way through, so these are saved.
+    written: Sequence[Step] = ()
     _targets: dict[int, list[Location]] = field(default_factory=dict)
     # The steps whose target the program itself described, other than as the content of a field.
     _described: set[int] = field(default_factory=set)
@@ -76,6 +78,12 @@ class FlowSaver:
                 self._tell(f'The flow could not be written to "{path}": {error.strerror}.')
 
     def _text(self, task: str) -> str:
+        if any(step.body for step in self.written) and all(
+            each.step.ahead or not each.step.by_model for each in self.history
+        ):
+            guarded = {(each.step.line, each.step.text) for each in self.history if each.guarded}
+            pictures = picture_lines(self.store, (name for each in self.history for name in each.remembered))
+            return self.run.secrets.redact(outline_text(self.written, guarded, self.run.work_dir, pictures))
         kept = prune([self._witnessed(performed) for performed in self.history])
         entries = list(self._entries(kept, task))
         if not entries:

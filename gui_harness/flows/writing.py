@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from gui_harness.core.element import Window
-from gui_harness.core.quoting import escape, quote
+from gui_harness.core.quoting import Masked, escape, quote
 from gui_harness.flows.reading import VERSION
+from gui_harness.language.blocks import Do
 from gui_harness.language.steps import Step
 from gui_harness.verbs import Click, Expect, Paste, Press, Type
 from gui_harness.verbs.facts import WindowOpen
@@ -38,6 +40,25 @@ def flow_text(heading: str, entries: Sequence[Entry], changing: Collection[str],
     """`changing` are texts that may differ at a replay, so that nothing which holds one is expected."""
     lines = [f"version {VERSION}", *_comment(heading), "", *_with_dialogs(entries, changing)]
     return "\n".join([*lines, "", *pictures] if pictures else lines) + "\n"
+
+
+def outline_text(
+    steps: Sequence[Step], guarded: Collection[tuple[int, str]], folder: Path, pictures: Sequence[str]
+) -> str:
+    """A task with blocks. `guarded` has the line and text of each step that the guard asked about."""
+
+    def lines(steps: Sequence[Step], indent: str) -> Iterator[str]:
+        for step in steps:
+            if isinstance(step.action, Do):
+                # The flow is saved in another folder.
+                masked = Masked(step.text)
+                yield f"{indent}do {quote(str(folder / step.action.path))}{masked.written(masked.text[4:])}"
+                continue
+            marked = (step.line, step.text) in guarded and not step.irreversible
+            yield f"{indent}{'irreversibly ' if marked else ''}{step.text}"
+            yield from (*lines(step.body, f"{indent}  "), *lines(step.otherwise, indent))
+
+    return "\n".join([f"version {VERSION}", *lines(steps, ""), *pictures]) + "\n"
 
 
 def _comment(text: str) -> list[str]:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.quoting import QUOTED, Masked
-from gui_harness.core.target import VARIABLE
 from gui_harness.core.verb import Parts, Verb
+from gui_harness.language import blocks
+from gui_harness.language.conditions import as_check
+from gui_harness.language.outline import Line, outline
 from gui_harness.language.patterns import Patterns, first_words, pattern_of
-from gui_harness.language.steps import Condition, NotSteps, Step
+from gui_harness.language.steps import Block, Condition, NotSteps, Step
 
 MOST_CLAUSE_CHARACTERS = 1000
 _OPTIONAL = r"if (?:it is )?(?:present|shown|there)"
@@ -35,26 +37,33 @@ class Parser:
                 self._wordings.rule(pattern_of(form))(partial(_read, verb, form.fixed))
             starts = [(verb.starts, verb.alone)] if verb.starts else dict.fromkeys(map(first_words, verb.forms))
             self._starts[verb] = "|".join(rf"(?:{w})(?![\w-])" if alone else rf"(?:{w}) (?=\S)" for w, alone in starts)
-        self._verb = re.compile(rf"{_MARKS}(?:{'|'.join(self._starts.values())})", re.IGNORECASE)
+        self._verb = re.compile(rf"{_MARKS}(?:{'|'.join(self._starts.values())}|do (?={QUOTED}))", re.IGNORECASE)
 
     def parse(self, source: str, *, where: str = "") -> list[Step]:
         """`where` is the file's name, for an error to give with its line."""
         masked = Masked(source.replace("\r\n", "\n").replace("\r", "\n"), drop_comments=True)
-        found, line = [], 1
-        for row in masked.text.split("\n"):
-            for clause in self._clauses(row):
+        lines, number = [], 1
+        for row in _INVISIBLE.sub("", masked.text).split("\n"):
+            steps, header = [], self._header(row)
+            for clause in [header] if header else self._clauses(row):
                 try:
-                    found.append(self._step(clause, masked, line))
+                    step = self._opening(clause, masked) if header else self._step(clause, masked)
                 except UsageError as error:
-                    raise type(error)(f"{where}, line {line}: {error}" if where else str(error)) from None
-                line += masked.written(clause).count("\n")
-            line += 1
-        return found
+                    place = Step("", Verb(), line=number, file=where).place
+                    raise type(error)(f"{place}{error}") from None
+                steps.append(replace(step, line=number, file=where))
+                number += masked.written(clause).count("\n")
+            if steps:
+                lines.append(Line(row[: len(row) - len(row.lstrip())].replace("\xa0", " "), steps, bool(header)))
+            number += 1
+        return outline(lines)
 
     def parse_one(self, source: str) -> Step:
         found = self.parse(source)
         if len(found) != 1:
             raise NotSteps(f"`{source}` is {len(found)} steps. Give exactly one.")
+        if isinstance(found[0].action, Block):
+            raise NotSteps(f"`{found[0].text}` holds other steps. Give exactly one, or run it as a task.")
         return found[0]
 
     def parse_check(self, source: str) -> Step:
@@ -65,8 +74,23 @@ class Parser:
             raise NotSteps(f'`{source}` is not a check. Write, for example: the file "a.txt" to contain "Ada".')
         return step
 
+    def _header(self, row: str) -> str | None:
+        """The line, if it opens a block. A label may end in a colon too: `if present, click Name:`."""
+        line = " ".join(row.split())
+        line = line[_end_of_lead_in(line, 0) :]
+        return line if line.endswith(":") and blocks.OPENS_A_BLOCK.match(line) and not self._verb.match(line) else None
+
+    def _opening(self, header: str, masked: Masked) -> Step:
+        def condition(words: str) -> Condition:
+            check = self._wordings.read(f"expect {as_check(words, masked)}", masked)
+            if not isinstance(check, Condition):
+                raise NotSteps(f'`{_short(masked.written(words))}` is not a condition. Try: if "Saved" is shown:')
+            return check
+
+        return Step(_sound(header, masked), blocks.read_header(header[:-1].rstrip(), masked, condition))
+
     def _clauses(self, row: str) -> Iterator[str]:
-        for statement in _INVISIBLE.sub("", row).split(";"):
+        for statement in row.split(";"):
             statement = " ".join(statement.split())
             statement, start = statement[_end_of_lead_in(statement, 0) :], 0
             for joint in re.finditer(r"(?:,|(?<![.\s])[.!]|(?= (?:and|then)\b)) ", statement, re.IGNORECASE):
@@ -79,7 +103,12 @@ class Parser:
 
     def _starts_step(self, statement: str, start: int, joint: int, following: int) -> bool:
         verb = self._verb.match(statement, following)
-        if not verb or re.fullmatch(_MARKS, statement[start:joint] + " ", re.IGNORECASE):
+        # The name of a value may be a verb: do "a.flow" with type = "x".
+        if not verb or (
+            re.match(r"\w+ ?=", statement[following : following + 40]) and blocks.CALL.match(statement, start)
+        ):
+            return False
+        if re.fullmatch(_MARKS, statement[start:joint] + " ", re.IGNORECASE):
             return False
         # A capital in mid-sentence marks the rest of a label: "Save and Close", "check Cut, Copy".
         in_label = statement[following].isupper() and statement[joint:following] in (" and ", ", ", ", and ")
@@ -88,27 +117,37 @@ class Parser:
             return bool(re.match(rf" ?(?:{QUOTED}|the )", rest)) or statement[start:joint].split()[-1].islower()
         return not in_label or verb[0].endswith(" ")
 
-    def _step(self, clause: str, masked: Masked, line: int) -> Step:
-        written = masked.written(clause)
-        if re.search('["“”]', clause):
-            raise NotSteps(f'A quote is not closed in `{_short(written)}`. Close it, or write "" for a quote in text.')
-        if len(clause) > MOST_CLAUSE_CHARACTERS:
-            raise NotSteps(f"`{_short(written)}` is over {MOST_CLAUSE_CHARACTERS:,} characters. Split it into steps.")
+    def _step(self, clause: str, masked: Masked) -> Step:
+        written = _sound(clause, masked)
         marked = re.fullmatch(rf"({_MARKS})(.*?)((?:,? (?:{_OPTIONAL}|irreversibly))*)", clause, re.IGNORECASE)
         assert marked is not None
         body, marks = marked[2], (marked[1] + marked[3]).lower()
-        action = self._wordings.read(body, masked)
+        action = self._wordings.read(body, masked) or blocks.read_call(body, masked)
+        if marks and isinstance(action, Block):
+            raise NotSteps(f"`{_short(written)}` is many steps. Mark the one that you mean, in the flow that it calls.")
         if action is None:
             raise NotSteps(f"`{_short(written)}` is not a step. {self._hint(body)}".strip())
-        return Step(written, action, optional="if " in marks, irreversible="irreversibly" in marks, line=line)
+        return Step(written, action, optional="if " in marks, irreversible="irreversibly" in marks)
 
     def _hint(self, clause: str) -> str:
         for verb, start in self._starts.items():
             if re.match(start, f"{clause} …", re.IGNORECASE):
                 return verb.hint
+        if hint := blocks.hint(clause):
+            return hint
         words = [re.split("[ []", form.template)[0] for verb in self.verbs for form in verb.forms]
         close = difflib.get_close_matches(clause.partition(" ")[0].lower(), words, n=1, cutoff=0.75)
         return f'Did you mean "{close[0]}"?' if close else ""
+
+
+def _sound(clause: str, masked: Masked) -> str:
+    """The clause as it was written."""
+    written = masked.written(clause)
+    if re.search('["“”]', clause):
+        raise NotSteps(f'A quote is not closed in `{_short(written)}`. Close it, or write "" for a quote in text.')
+    if len(clause) > MOST_CLAUSE_CHARACTERS:
+        raise NotSteps(f"`{_short(written)}` is over {MOST_CLAUSE_CHARACTERS:,} characters. Split it into steps.")
+    return written
 
 
 def _read(verb: type[Verb], fixed: Mapping[str, str], parts: Parts) -> Verb | None:
@@ -122,38 +161,3 @@ def _end_of_lead_in(statement: str, start: int) -> int:
 
 def _short(text: str) -> str:
     return text if len(text) <= 100 else f"{text[:100]}…"
-
-
-def variables_in(text: str) -> list[str]:
-    return [found[1] for found in VARIABLE.finditer(text) if found[1] is not None]
-
-
-def needed_variables(steps: Sequence[Step]) -> dict[str, Step]:
-    """The variables that must be given, each with the first step that uses it. Those that a step reads are not."""
-    needed: dict[str, Step] = {}
-    read: set[str] = set()
-    for step in steps:
-        for name in variables_in("\n".join(_texts(astuple(step.action)))):
-            if name not in read:
-                needed.setdefault(name, step)
-        read.update(step.action.sets)
-    return needed
-
-
-def _texts(value: object) -> list[str]:
-    if isinstance(value, tuple):
-        return [text for each in value for text in _texts(each)]
-    return [value] if isinstance(value, str) else []
-
-
-def require_variables(steps: Sequence[Step], known: Iterable[str], *, where: str = "") -> None:
-    names = sorted(known)
-    for name, step in needed_variables(steps).items():
-        if name not in names:
-            close = difflib.get_close_matches(name, names, n=1)
-            fix = f"Did you mean ${{{close[0]}}}? Otherwise give" if close else "Give"
-            place = f"{where}, line {step.line}: " if where else ""
-            raise UsageError(
-                f"{place}The variable ${{{name}}} has no value. {fix} it with --var {name}=VALUE or --secret {name}, "
-                "or write $${ for a literal ${."
-            )

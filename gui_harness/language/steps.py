@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.result import Nesting
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location
 from gui_harness.core.verb import Verb
@@ -24,6 +25,26 @@ class Condition(Verb):
     def is_met(self, step: Any, /) -> bool:
         """Look once, with no model."""
         raise NotImplementedError
+
+    def judge(self, step: Any, /) -> tuple[bool | None, str]:
+        """Whether it holds, and what was seen. None when that cannot be told."""
+        raise NotImplementedError
+
+
+class Offscreen(Verb):
+    """A verb that neither looks at the screen nor acts on it."""
+
+    acts = False
+
+
+class Block(Verb):
+    """The first line of a block. It is not performed: the planner walks the steps under it."""
+
+    acts = False
+
+
+class TableName(str):
+    """An argument that names a table."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +80,24 @@ class Step:
     thought: str = ""
     pins: Mapping[str, Pin] = field(default_factory=dict, repr=False)
 
+    # The steps of a block, and its `otherwise` or `if that fails`.
+    body: tuple[Step, ...] = ()
+    otherwise: tuple[Step, ...] = ()
+    file: str = field(default="", compare=False)
+    # While it runs: the blocks around it.
+    within: tuple[Nesting, ...] = ()
+
     @property
     def acts(self) -> bool:
-        return self.action.acts
+        return self.action.acts or any(step.acts for step in (*self.body, *self.otherwise))
+
+    @property
+    def place(self) -> str:
+        """How an error about it begins."""
+        return f"{self.file}, line {self.line}: " if self.file else f"Line {self.line}: " if self.line > 1 else ""
+
+
+def flatten(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        yield from flatten((*step.body, *step.otherwise))

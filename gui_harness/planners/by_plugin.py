@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from gui_harness.core.errors import BudgetExceeded
 from gui_harness.core.protocols import Planner
 from gui_harness.engine.loop import Ending, Loop
-from gui_harness.language.parser import Parser, require_variables
+from gui_harness.language.checking import require_variables
+from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
 from gui_harness.planners.by_model import is_final
 from gui_harness.planners.written import WrittenSteps

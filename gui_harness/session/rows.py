@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gui_harness.core.errors import HarnessError, Stopped
+from gui_harness.core.errors import HarnessError, Stopped, UsageError
 from gui_harness.core.events import RowFinished, RowsStarted
 from gui_harness.core.result import Result, RowsResult
 from gui_harness.flows.files import full_disk
@@ -14,8 +14,9 @@ from gui_harness.flows.journal import Journal, job_of, open_journal
 from gui_harness.flows.reading import Flow
 from gui_harness.flows.results import Results, journal_path, results_path
 from gui_harness.flows.rows import Row, Table, read_rows
-from gui_harness.language.parser import needed_variables
-from gui_harness.language.steps import Step
+from gui_harness.language.blocks import AFTER, BEFORE, of_each_row, once
+from gui_harness.language.checking import WORK_FOLDER, needed_variables, require_variables
+from gui_harness.language.steps import Step, flatten
 from gui_harness.session.session import Session
 
 _MOST_LISTED = 10
@@ -41,8 +42,13 @@ class RowsJob:
         return [*flow.steps, *map(self.session.parse_check, self.expect)]
 
     def table(self, flow: Flow) -> Table:
+        opening, closing = once(flow.steps, BEFORE), once(flow.steps, AFTER)
+        try:
+            require_variables([*opening, *closing], {*self.variables, *self.session.secret_names})
+        except UsageError as fault:
+            raise UsageError(f"{fault} A block that runs once has no row to take it from.") from None
         names = [name for name in needed_variables(self.steps(flow)) if name not in self.session.secret_names]
-        given = [name for name in names if name in self.variables]
+        given = [name for name in names if name in (*self.variables, WORK_FOLDER)]
         table = read_rows(
             self.rows, [name for name in names if name not in given], given, encoding=self.encoding, sheet=self.sheet
         )
@@ -55,7 +61,7 @@ class RowsJob:
         path = results_path(self.rows, self.results, [flow.path] if flow else [])
         job = job_of(flow.steps if flow else (), self.variables)
         with open_journal(journal_path(path), table, job, accept_changes=self.resume) as journal:
-            captures = [name for step in steps for name in step.action.sets]
+            captures = [name for step in flatten(of_each_row(steps)) for name in step.action.sets]
             results = Results(path, journal, captures, self.session.redact)
             cut_short = (row.number for row in table.rows if journal.outcome(row).status == "interrupted")
             rows = journal.waiting({*self.retry, *(cut_short if self.repeatable else ())})
@@ -100,6 +106,8 @@ def _advice(journal: Journal) -> list[str]:
         if numbers := [number for number, outcome in outcomes if outcome.status == status and outcome.touched]:
             listed = ", ".join(map(str, numbers[:_MOST_LISTED])) + ("…" if len(numbers) > _MOST_LISTED else "")
             lines.append(f"{what}: row {listed}. See what was done. To run one again, pass --retry {numbers[0]}.")
+    if rejected := [number for number, outcome in outcomes if outcome.status == "rejected"]:
+        lines.append(f"The results say why each was rejected. Mend such a row, or pass --retry {rejected[0]}.")
     if any(outcome.status == "pending" for _, outcome in outcomes):
         lines.append("To go on, put the desktop as the flow expects it, and run the command again.")
     return lines

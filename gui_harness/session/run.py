@@ -13,6 +13,7 @@ from gui_harness.core.desktop import lacking
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import RunStarted
 from gui_harness.core.result import Result
+from gui_harness.core.table import TextTable
 from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Approver, Guard
@@ -20,16 +21,18 @@ from gui_harness.engine.loop import Ending, Loop, Planner
 from gui_harness.engine.run_context import START_SECONDS, RunContext
 from gui_harness.engine.trace import TraceWriter
 from gui_harness.flows.files import require_place
-from gui_harness.flows.reading import Flow
+from gui_harness.flows.reading import Flow, link_task
 from gui_harness.flows.saving import FlowSaver
-from gui_harness.language.parser import Parser, require_variables
-from gui_harness.language.steps import NotSteps, Step
+from gui_harness.language.checking import names_used, require_variables
+from gui_harness.language.parser import Parser
+from gui_harness.language.steps import Condition, NotSteps, Step, flatten
 from gui_harness.planners.by_model import ModelPlanner
 from gui_harness.planners.by_plugin import PluginPlanner
 from gui_harness.planners.written import WrittenSteps
 from gui_harness.session.session import Session
 from gui_harness.session.settings import Settings
-from gui_harness.verbs import Open
+from gui_harness.verbs import Open, Read
+from gui_harness.verbs.values import Set
 
 MOST_TASK_CHARACTERS = 100_000
 # A short timeout is for targets. No program starts in no time.
@@ -53,6 +56,9 @@ class Run:
     # The caller is a model, so the guard applies to explicit steps too. `denied` is what it was refused before.
     delegated: bool = False
     denied: set[str] = field(default_factory=set)
+    # What an earlier part of the same flow has set and read.
+    carried: Mapping[str, str] = field(default_factory=dict)
+    tables: Mapping[str, TextTable] = field(default_factory=dict)
 
     @property
     def parser(self) -> Parser:
@@ -83,16 +89,22 @@ class Run:
         plugin = session.builders("planner")[planner]()
         return self._loop(task, planner, PluginPlanner(plugin, task, self.parser, limit, checks))
 
-    def flow(self, flow: Flow) -> Result:
-        self._require_ready(flow.steps, str(flow.path))
-        if flow.pictures:
-            flow.pictures.load_into(self.session.store)
-        steps = [*self._attributed(flow.steps), *self._user_checks(flow.steps)]
-        run = self._context
+    def flow(self, flow: Flow, part: WrittenSteps | None = None) -> Result:
+        planner = part or self.planner(flow.steps)
+        self._load_pictures(flow)
+        run = self.context
         run.left_open = self.session.left_open.setdefault(flow.path, [])
-        result = self._loop(f"replay {flow.path}", "flow", WrittenSteps(steps))
+        result = self._loop(f"replay {flow.path}", "flow", planner)
         run.left_open += [replace(each, finished=result.success) for each in run.opened]
         return result
+
+    def planner(self, steps: Sequence[Step]) -> WrittenSteps:
+        self._require_ready(steps)
+        return WrittenSteps([*self._attributed(steps), *self._user_checks(steps)])
+
+    def _load_pictures(self, flow: Flow) -> None:
+        for pictures in flow.pictures:
+            pictures.load_into(self.session.store)
 
     def one_step(self, text: str, pin: Callable[[Step], Step] = lambda step: step) -> Result:
         """A step that a caller's own model chose, so the guard applies to it. `pin` may pick out its targets."""
@@ -101,10 +113,10 @@ class Run:
         self._require_ready([step])
         return self._loop(text, "steps", WrittenSteps([step]))
 
-    def _attributed(self, steps: Sequence[Step]) -> list[Step]:
-        return [replace(step, by_model=True, ahead=True) if self.delegated and step.acts else step for step in steps]
+    def _attributed(self, steps: Sequence[Step]) -> Sequence[Step]:
+        return tuple(map(_by_model, steps)) if self.delegated else steps
 
-    def _steps_of(self, task: str, open_ended: bool) -> list[Step] | None:
+    def _steps_of(self, task: str, open_ended: bool) -> Sequence[Step] | None:
         """None when the task is for the model."""
         try:
             steps = self.parser.parse(task)
@@ -117,37 +129,44 @@ class Run:
             ) from None
         if not steps:
             raise UsageError("The task has only comments. Give a step, such as: open mousepad")
-        require_variables(steps, self._known_names)
+        if open_ended and _sets_a_control(steps):
+            return None
+        flow = link_task(steps, self.session.work_dir, self.parser)
+        require_variables(flow.steps, self._known_names)
         try:
-            self._require_ready(steps[:1])
+            self.require_able(flow.steps[:1])
         except UsageError:
             # "Open the report" names no program, and a model may know what it means.
             if open_ended and isinstance(steps[0].action, Open):
                 return None
             raise
-        self._require_ready(steps)
-        return steps
+        self.require_able(flow.steps)
+        self._load_pictures(flow)
+        return flow.steps
 
     @property
     def _known_names(self) -> set[str]:
-        return {*self.variables, *self.session.secrets.values}
+        return {*self.variables, *self.carried, *self.session.secrets.values}
 
     def _user_checks(self, steps: Sequence[Step]) -> list[Step]:
         checks = [self.parser.parse_check(text) for text in self.expect]
-        require_variables(checks, self._known_names.union(*(step.action.sets for step in steps)))
+        require_variables([*steps, *checks] if checks else (), self._known_names, self.tables)
         return checks
 
-    def _require_ready(self, steps: Sequence[Step], where: str = "") -> None:
-        require_variables(steps, self._known_names, where=where)
-        for step in steps:
+    def _require_ready(self, steps: Sequence[Step]) -> None:
+        require_variables(steps, self._known_names, self.tables)
+        self.require_able(steps)
+
+    def require_able(self, steps: Sequence[Step]) -> None:
+        for step in flatten(steps):
             try:
                 # A picture refuses each step by itself, and a dry run on it may have any.
                 desktop = self.session.desktop
                 if desktop.live and (missing := [n for n in step.action.needs if n not in desktop.capabilities]):
                     raise UsageError(f"{step.text}: {lacking(missing[0])} Nothing was done.")
-                step.action.require_ready(self._context)
+                step.action.require_ready(self.context)
             except UsageError as error:
-                raise UsageError(f"{where}, line {step.line}: {error}" if where else str(error)) from None
+                raise UsageError(f"{step.place}{error}") from None
 
     def _loop(self, task: str, kind: str, planner: Planner) -> Result:
         session, settings = self.session, self.settings
@@ -155,14 +174,15 @@ class Run:
         session.meter.reset(settings.max_cost)
         with ExitStack() as held:
             held.callback(session.meter.reset)
-            run = self._context
+            run = self.context
             held.enter_context(session.desktop.claim(session.control.stop))
             trace = held.enter_context(closing(TraceWriter(paths.data_dir() / "runs", notify=session.notify)))
             session.listeners.insert(0, trace)
             held.callback(session.listeners.remove, trace)
             if self.saves:
+                written = planner.steps if isinstance(planner, WrittenSteps) else ()
                 # Ahead of the other listeners, so that the flow is there when they hear of the end.
-                saver = FlowSaver(run, session.store, self.parser, self.history, self.flow_file)
+                saver = FlowSaver(run, session.store, self.parser, self.history, self.flow_file, written)
                 session.listeners.insert(0, saver)
                 held.callback(session.listeners.remove, saver)
             shown_task, shown_desktop = map(session.secrets.redact, (task, settings.desktop))
@@ -170,7 +190,7 @@ class Run:
             return Loop(run, Checks(run), self.history).start(started, planner)
 
     @cached_property
-    def _context(self) -> RunContext:
+    def context(self) -> RunContext:
         session, settings = self.session, self.settings
         chosen_timeout = "timeout" in settings.model_fields_set
         return RunContext(
@@ -189,8 +209,25 @@ class Run:
             start_timeout=max(settings.timeout, _LEAST_START if chosen_timeout else START_SECONDS),
             phase=session.phase,
             dry_run=self.dry_run,
-            variables={name: str(value) for name, value in self.variables.items()},
+            ask=session.ask,
+            work_dir=session.work_dir,
+            variables={name: str(value) for name, value in self.variables.items()} | dict(self.carried),
+            tables=dict(self.tables),
         )
+
+
+def _by_model(step: Step) -> Step:
+    body, otherwise = (tuple(map(_by_model, steps)) for steps in (step.body, step.otherwise))
+    # Saving a file is no input, and still passes the guard.
+    guarded = not isinstance(step.action, Condition | Read)
+    return replace(step, by_model=guarded, ahead=guarded, body=body, otherwise=otherwise)
+
+
+def _sets_a_control(steps: Sequence[Step]) -> bool:
+    """`set volume to 50`, where nothing uses ${volume}, is about the screen."""
+    actions = [step.action for step in flatten(steps)]
+    used = set(names_used(tuple(actions)))
+    return any(isinstance(each, Set) and each.name not in used and not any(names_used(each)) for each in actions)
 
 
 def _require_sound(task: str) -> None:

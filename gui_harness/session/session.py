@@ -24,10 +24,10 @@ from gui_harness.core.protocols import Context, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.text import OcrEngine, TextReader
 from gui_harness.engine.learning import Learner
-from gui_harness.engine.run_context import Opened, Phase, plain_phase
+from gui_harness.engine.run_context import Answerer, Opened, Phase, plain_phase
 from gui_harness.engine.screen import Screen
 from gui_harness.engine.secrets import Secrets
-from gui_harness.flows.reading import Flow, read_flow
+from gui_harness.flows.reading import Flow, link_task, read_flow
 from gui_harness.grounding.cascade import Cascade
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
@@ -63,6 +63,7 @@ class Session:
         self.phase: Phase = plain_phase
         # What each flow's runs opened, for its next run to close.
         self.left_open: dict[Path, list[Opened]] = {}
+        self.ask: Answerer | None = None
         self.registry = Registry(settings.disable)
         for name in settings.plugins:
             self.registry.require_known(name, "--set")
@@ -146,13 +147,13 @@ class Session:
         return self.settings.desktop.partition(":")[0]
 
     def parse(self, text: str) -> list[Step]:
-        return self.parser.parse(text)
+        return list(link_task(self.parser.parse(text), self.work_dir, self.parser).steps)
 
     def parse_check(self, text: str) -> Step:
         return self.parser.parse_check(text)
 
-    def read_flow(self, path: Path) -> Flow:
-        return read_flow(path, self.parser)
+    def read_flow(self, path: Path, sources: Mapping[str, str] | None = None) -> Flow:
+        return read_flow(path, self.parser, sources)
 
     def capture(self) -> Frame:
         """With any secret in plain view."""
@@ -174,14 +175,17 @@ class Session:
         return {entry.name: partial(self._built, entry) for entry in self.registry.enabled(kind)}
 
     @cached_property
+    def work_dir(self) -> Path:
+        return self.settings.work_dir.expanduser().absolute() if self.settings.work_dir else Path.cwd()
+
+    @cached_property
     def desktop(self) -> Desktop:
         name, _, argument = self.settings.desktop.partition(":")
         entry = self.registry.named("desktop", name)
         own, hidden = self.settings.plugins.get(name, {}), frozenset(self.secrets.values)
-        work_dir = self.settings.work_dir.expanduser().absolute() if self.settings.work_dir else Path.cwd()
         if self.settings.work_dir:
-            paths.require_writable(work_dir, "the work folder", "--work-dir")
-        desktop = completed(entry.build(DesktopOptions(argument, work_dir, own, hidden, self.control)))
+            paths.require_writable(self.work_dir, "the work folder", "--work-dir")
+        desktop = completed(entry.build(DesktopOptions(argument, self.work_dir, own, hidden, self.control)))
         self._closing.callback(desktop.close)
         return desktop
 

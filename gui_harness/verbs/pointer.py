@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -13,6 +14,7 @@ from gui_harness.core.keys import MODIFIERS
 from gui_harness.core.verb import Form, Parts, Verb
 from gui_harness.desktops.programs import is_terminal
 from gui_harness.engine.step_context import CALM_AFTER_TYPING, StepContext
+from gui_harness.verbs.paths import HOLDING, ClickPath, held_keys, with_holding
 
 _NOTCHES = 5
 
@@ -25,9 +27,11 @@ class Click(Verb):
     modifiers: tuple[str, ...] = ()
 
     forms = (
-        Form("click", "click {target}"),
+        Form("click", "click {target}" + HOLDING, "a path through menus is one target: File > Save"),
         Form("double_click", "double-click {target}", fixed={"how": "double"}),
         Form("right_click", "right-click {target}", fixed={"how": "right"}),
+        Form("triple_click", "triple-click {target}", fixed={"how": "triple"}),
+        Form("middle_click", "middle-click {target}", fixed={"how": "middle"}),
     )
     starts = r"(?:(?:double|triple|right|middle|left|ctrl|shift|alt)[- +]?)?(?:click|tap)"
     wordings = (rf"{starts.replace('?:double', '?P<how>double')}(?: on)? (?P<target>.+?)(?P<twice> twice)?",)
@@ -37,7 +41,16 @@ class Click(Verb):
         how = parts.word("how")
         count = 2 if parts.raw("twice") else {"double": 2, "triple": 3}.get(how, 1)
         button = cast("Any", how if how in ("right", "middle") else "left")
-        return cls(parts.target(), button, count, (how,) if how in MODIFIERS else ())
+        words = with_holding(parts.raw("target"), parts)
+        whole = cls(parts.masked.written(words), button, count, (how,) if how in MODIFIERS else ())
+        words, keys = held_keys(words)
+        clicks = [cls(parts.masked.written(label)) for label in re.split(r"(?<=\S) [>→] (?=\S)", words)]
+        if len(clicks) == 1 and not keys:
+            return whole
+        # The right button opens the first menu. Any other way of clicking is for the last item.
+        index = 0 if button == "right" else -1
+        clicks[index] = cls(clicks[index].target, button, count, tuple(dict.fromkeys((*whole.modifiers, *keys))))
+        return ClickPath(whole, tuple(clicks))
 
     def perform(self, turn: StepContext) -> str:
         location = turn.commit(turn.find(self.target, "click"), activates=self.button != "right")
@@ -67,21 +80,6 @@ class Hover(Verb):
     def perform(self, turn: StepContext) -> str:
         location = turn.aim(self.target, "hover")
         return turn.act(lambda: turn.run.desktop.hover(location.point)).describe(location)
-
-
-@dataclass(frozen=True)
-class Drag(Verb):
-    target: str
-    to: str
-
-    forms = (Form("drag", "drag {target} to {to:target}"),)
-    hint = "Say where to: drag A to B."
-    wordings = (r"drag (?:from )?(?P<target>.+?) (?<!next )(?:to|onto|into) (?P<to>.+)",)
-
-    def perform(self, turn: StepContext) -> str:
-        source, destination = turn.find(self.target, "hover"), turn.find(self.to, "click")
-        start, end = turn.commit(source), turn.commit(destination)
-        return turn.act(lambda: turn.run.desktop.drag(start.point, end.point)).describe()
 
 
 @dataclass(frozen=True)

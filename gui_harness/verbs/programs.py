@@ -15,7 +15,7 @@ from gui_harness.engine import risk
 from gui_harness.engine.guard import Denied
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.step_context import StepContext
-from gui_harness.language.parser import variables_in
+from gui_harness.language.checking import variables_in
 from gui_harness.language.patterns import THE
 from gui_harness.verbs.pointer import Click
 from gui_harness.verbs.starting import CALM_AFTER_START, launch

@@ -51,7 +51,7 @@ class Read(Verb):
             value = run.desktop.read_clipboard()
         if value is None:
             raise HarnessError("There is no text to read there.", reason="not_found")
-        run.captured[self.name] = value
+        run.assign(self.name, value)
         return f'{self.name} is "{short(run.secrets.redact(value))}"'
 
 
@@ -109,6 +109,12 @@ class Expect(Condition):
 
     def is_met(self, turn: StepContext) -> bool:
         return self._examine(turn).holds == self.holds
+
+    def judge(self, turn: StepContext) -> tuple[bool | None, str]:
+        finding = self._examine(turn)
+        # A file that is not there yet holds nothing.
+        holds = bool(finding.holds) if isinstance(self.fact, FileHolds) else finding.holds
+        return None if holds is None else holds == self.holds, finding.seen
 
     def _examine(self, turn: StepContext) -> Finding:
         try:

@@ -12,7 +12,8 @@ from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.textfile import read_text
 from gui_harness.flows.files import write_whole
 from gui_harness.flows.reading import MOST_BYTES, read_flow
-from gui_harness.language.parser import Parser, needed_variables
+from gui_harness.language.checking import WORK_FOLDER, needed_variables
+from gui_harness.language.parser import Parser
 from gui_harness.web.messages import not_found
 
 _SUFFIX = ".flow"
@@ -52,7 +53,7 @@ class FlowLibrary:
             steps = read_flow(path, self._parser).steps
         except UsageError as error:
             return {**entry, "error": str(error)}
-        variables = [variable for variable in needed_variables(steps) if variable not in self._secrets]
+        variables = [variable for variable in needed_variables(steps) if variable not in (*self._secrets, WORK_FOLDER)]
         return {**entry, "steps": len(steps), "variables": variables}
 
     def text(self, name: str) -> str:

@@ -170,7 +170,7 @@ def test_pictures_survive_an_editor_and_reach_the_store(tmp_path):
     lines = [f"  {line} " for line in SAMPLE.read_text().splitlines()]
     (tmp_path / "a.flow").write_text("\r\n".join([*lines, "click Add"]), encoding="utf-16")
     store = Store(tmp_path, "new")
-    read_flow(tmp_path / "a.flow", PARSER).pictures.load_into(store)
+    read_flow(tmp_path / "a.flow", PARSER).pictures[0].load_into(store)
     assert [component.name for component in store.components()] == ["the star icon"]
     store.close()
 

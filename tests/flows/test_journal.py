@@ -6,17 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from gui_harness.core.element import Window
 from gui_harness.core.errors import UsageError
-from gui_harness.core.geometry import Box
-from gui_harness.core.model import Usage
-from gui_harness.core.result import Result, StepRecord
-from gui_harness.flows.batch import Batch
 from gui_harness.flows.journal import Outcome, open_journal
 from gui_harness.flows.results import Results, results_path
 from gui_harness.flows.rows import read_rows
-from gui_harness.language.parser import Parser
-from gui_harness.verbs import BUILT_IN
 
 DONE = Outcome(status="done", touched=True)
 ROWS = "id,name\n1,Ada\n2,Bo\n3,Ada\n4,Cy\n"
@@ -96,7 +89,7 @@ def test_a_line_torn_by_a_crash_never_took_effect(resumed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"", "damaged"), (b"junk\n", "damaged"), (b'{"journal_version":2}\n', "Upgrade")]
+    ("content", "message"), [(b"", "damaged"), (b"junk\n", "damaged"), (b'{"journal_version":3}\n', "Upgrade")]
 )
 def test_a_damaged_or_newer_journal_is_left_alone(resumed, tmp_path, content, message):
     (tmp_path / "journal").write_bytes(content)
@@ -133,33 +126,3 @@ def test_results_never_replace_another_file(tmp_path):
     for chosen in (None, tmp_path / "rows.csv"):
         with pytest.raises(UsageError, match="exists"):
             results_path(tmp_path / "rows.csv", chosen)
-
-
-@pytest.mark.parametrize(
-    ("flow", "failing", "options", "rows_run"),
-    [
-        ('type "a"; click OK; expect "Saved"', 3, {}, 4),
-        ('type "a"; click OK; expect "Saved"', 1, {}, 4),
-        ('type "a"; click OK; expect "Saved"', 2, {}, 1),
-        ('type "a"; click OK; expect "Saved"', 2, {"keep_going": True}, 4),
-        ('type "a"; click OK; expect "Saved"', 3, {"dialog": True}, 1),
-        ('type "a"; click OK; expect "Saved"', 3, {"always": True}, 3),
-        ('go to "https://a.example"; type "a"; click OK', 3, {}, 4),
-    ],
-)
-def test_after_a_failed_row_it_goes_on_only_from_a_known_desktop(sitting, flow, failing, options, rows_run):
-    windows, results = [], []
-
-    def replay(variables):
-        fails = options.get("always") or not results
-        history = tuple(StepRecord(n, "", "done", touched=n < failing) for n in range(1, failing + 1))
-        if options.get("dialog"):
-            windows.append(Window(1, "Error", "", Box(0, 0, 1, 1), Box(0, 0, 1, 1), "dialog"))
-        return Result("", "failed" if fails else "done", None, "", 0, history, Usage(), "")
-
-    with sitting() as journal:
-        batch = Batch(Parser(BUILT_IN).parse(flow), journal, replay, windows.copy, options.get("keep_going", False))
-        for finished in batch.run(journal.waiting()):
-            results.append(finished)
-        assert (len(results), bool(batch.halt)) == (rows_run, rows_run < 4)
-        assert journal.outcome(journal.table.rows[0]).may_run == (failing == 1)

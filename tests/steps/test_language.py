@@ -7,7 +7,8 @@ from gui_harness.core.errors import UsageError
 from gui_harness.core.keys import Chord
 from gui_harness.core.quoting import escape, quote
 from gui_harness.core.target import fill
-from gui_harness.language.parser import Parser, needed_variables, require_variables
+from gui_harness.language.checking import needed_variables, require_variables
+from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Items, NotSteps
 from gui_harness.verbs import facts, stored
 from gui_harness.verbs.from_plugins import PluginAction, of_action

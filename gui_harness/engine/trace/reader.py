@@ -118,13 +118,13 @@ def _details(entries: list[Entry]) -> Entry:
 def _blank_step(notes: list[Entry]) -> Entry:
     texts = dict.fromkeys(("step", "thought", "evidence", "repair"), "")
     unknown = dict.fromkeys(("number", "location", "seconds", "usage", "after"))
-    return {**unknown, **texts, "outcome": "unfinished", "targets": [], "notes": notes}
+    return {**unknown, **texts, "outcome": "unfinished", "targets": [], "within": [], "notes": notes}
 
 
 def _step_news(entry: Entry, picture: Entry | None) -> Entry:
     match entry["kind"]:
         case "step_started":
-            return {key: entry[key] for key in ("number", "step", "thought")}
+            return {key: entry[key] for key in ("number", "step", "thought", "within") if key in entry}
         case "target_located":
             return {"number": entry["number"], "target": {**entry["location"], "screenshot": picture}}
         case "step_finished":

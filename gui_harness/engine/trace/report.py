@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ def write_report(run_dir: Path) -> None:
     page = _template().generate(
         run=run,
         pictures=_pictures(run),
+        shared_blocks=_shared_blocks,
         embed=lambda name: base64.b64encode((run_dir / name).read_bytes()).decode(),
     )
     draft = run_dir / f"{folders.REPORT}.part"
@@ -29,6 +31,11 @@ def write_report(run_dir: Path) -> None:
         draft.replace(run_dir / folders.REPORT)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _shared_blocks(above: list[Entry], within: list[Entry]) -> int:
+    """How many of the blocks around one step are also around the next."""
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(above, within, strict=False)))
 
 
 def _pictures(run: Entry) -> dict[str, Any]:

@@ -8,15 +8,17 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from gui_harness.core.events import Event, RunFinished
+from gui_harness.core.events import Event, RunFinished, StepFinished
 from gui_harness.core.frame import Frame
 from gui_harness.engine.trace import folders
 from gui_harness.engine.trace.report import write_report
 from gui_harness.engine.trace.screenshots import Screenshots
+from gui_harness.engine.trace.thinning import Numbered, Thinning
 
 # When this many frames wait to be encoded, the run waits too, so that memory stays flat and none is lost.
 _WAITING_FRAMES = 4
@@ -32,6 +34,8 @@ class TraceWriter:
         self._fault: Exception | None = None
         self._began = time.monotonic()
         self._events = 0
+        self._thinning = Thinning()
+        self._steps_kept: set[int] = set()
         self._file: BinaryIO | None = None
         self._torn = False
         self._writing = threading.Lock()
@@ -67,13 +71,26 @@ class TraceWriter:
     def _record(self, event: Event) -> None:
         with self._writing:
             self._events += 1
-            index = self._events
-        with self._surviving():
-            self._append({**event.to_dict(), "event": index, "at": round(time.monotonic() - self._began, 3)})
-            frame: Frame | None = getattr(event, "frame", None)
-            if frame is not None and frame.captured and frame.box.area:
-                self._room.acquire()
-                self._background.submit(self._store, index, frame)
+            due = list(self._thinning.feed(Numbered(event, self._events, round(time.monotonic() - self._began, 3))))
+        for entry in due:
+            with self._surviving():
+                self._write(entry)
+
+    def _write(self, entry: Numbered) -> None:
+        event = entry.event
+        if isinstance(event, StepFinished):
+            self._steps_kept.add(event.record.number)
+        elif isinstance(event, RunFinished):
+            history = tuple(record for record in event.result.history if record.number in self._steps_kept)
+            result = {**replace(event.result, history=history).to_dict(), "steps_taken": event.result.steps_taken}
+            self._append({"kind": event.kind, "result": result, "event": entry.number, "at": entry.at})
+            return
+        if entry.words:
+            self._append({**event.to_dict(), "event": entry.number, "at": entry.at})
+        frame: Frame | None = getattr(event, "frame", None)
+        if entry.picture and frame is not None and frame.captured and frame.box.area:
+            self._room.acquire()
+            self._background.submit(self._store, entry.number, frame)
 
     def _store(self, index: int, frame: Frame) -> None:
         # The line follows the file, so that a crash leaves no line that names a missing picture.

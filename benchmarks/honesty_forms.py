@@ -361,7 +361,8 @@ def tick_undone(case):
 
 @fault
 def half_ticked(case):
-    case.fill("tick", case.chance.random() < 0.3, value="mixed")
+    case.fill("tick", case.chance.random() < 0.3)
+    case.controls[-1]["value"] = "mixed"
 
 
 @fault

@@ -52,6 +52,7 @@ class Harness:
         timeout: float | None = None,
         yes: bool | None = None,
         allow_general: bool | None = None,
+        strict: bool | None = None,
         approve: Approver | None = None,
         on_event: Listener | None = None,
         ask: Answerer | None = None,
@@ -68,6 +69,7 @@ class Harness:
             timeout=timeout,
             yes=yes,
             allow_general=allow_general,
+            strict=strict,
         )
         self.session = Session(chosen, Secrets(secrets or {}), _as_object(model), _as_object(grounding_model))
         if on_event:
@@ -112,10 +114,11 @@ class Harness:
         planner: str | None = None,
         dry_run: bool = False,
         save_flow: str | os.PathLike[str] | None = None,
+        strict: bool | None = None,
     ) -> Result:
         """Carry out a task. One that cannot even start raises `HarnessError`, and any other gives a result."""
         with self._in_use():
-            limits = {"max_steps": max_steps, "max_seconds": max_seconds, "max_cost": max_cost}
+            limits = {"max_steps": max_steps, "max_seconds": max_seconds, "max_cost": max_cost, "strict": strict}
             run = self._new_run(variables, expect, dry_run, limits)
             flow_file = None if save_flow is None else Path(save_flow).expanduser()
             return replace(run, saves=True, flow_file=flow_file).task(task, planner)
@@ -129,10 +132,13 @@ class Harness:
         max_seconds: float | None = None,
         max_cost: float | None = None,
         dry_run: bool = False,
+        strict: bool | None = None,
     ) -> Result:
         """Run a flow file."""
         with self._in_use():
-            run = self._new_run(variables, expect, dry_run, {"max_seconds": max_seconds, "max_cost": max_cost})
+            run = self._new_run(
+                variables, expect, dry_run, {"max_seconds": max_seconds, "max_cost": max_cost, "strict": strict}
+            )
             return run.flow(self.session.read_flow(Path(flow)))
 
     def replay_rows(
@@ -183,10 +189,13 @@ class Harness:
             return run.one_step(step)
 
     @contextmanager
-    def delegating(self, variables: Mapping[str, str] | None = None, expect: Sequence[str] = ()) -> Iterator[Run]:
+    def delegating(
+        self, variables: Mapping[str, str] | None = None, expect: Sequence[str] = (), strict: bool | None = None
+    ) -> Iterator[Run]:
         """A run for a caller that is a model. All its steps pass the guard, which remembers earlier refusals."""
         with self._in_use():
-            yield replace(self._new_run(variables, expect, False, {}), delegated=True, denied=self._denied_to_caller)
+            run = self._new_run(variables, expect, False, {"strict": strict or None})
+            yield replace(run, delegated=True, denied=self._denied_to_caller)
 
     def observe(self, *, region: tuple[int, int, int, int] | None = None, window: str | None = None) -> Scene:
         """What is on the screen, or in a box (x0, y0, x1, y1) of it, or in a window named by title or program."""

@@ -52,6 +52,7 @@ class Common:
         list[str] | None, _safety("--secret", "A hidden variable from the environment.", "NAME[@PROGRAM|@ORIGIN]")
     ] = None
     yes: Annotated[bool, _safety("--yes", "Allow irreversible actions without asking.")] = False
+    strict: Annotated[bool, _safety("--strict", "Accept only a verified run, with every value read back.")] = False
     allow_general: Annotated[
         bool, _safety("--allow-general", "Allow shell commands and a model's use of terminals.")
     ] = False
@@ -78,6 +79,7 @@ class Common:
             "secrets": {key: _secret(key) for key in self.secret or ()},
             "timeout": self.timeout,
             "yes": self.yes or None,
+            "strict": self.strict or None,
             "allow_general": self.allow_general or None,
         }
 

@@ -11,6 +11,7 @@ from gui_harness.core.scene import Depth, Scene
 from gui_harness.desktops.programs import is_terminal
 from gui_harness.engine import risk
 from gui_harness.engine.step_context import StepContext, focused_element
+from gui_harness.grounding.element.refusals import describe_dialog
 
 # Keys go wherever the keyboard is, so they wait for a longer calm than a click, which finds its target first.
 _CALM_BEFORE_KEYS = 0.1
@@ -23,6 +24,13 @@ def keyboard_scene(turn: StepContext, *, calm: bool) -> Scene:
     scene = run.screen.observe(Depth.TEXT if turn.step.by_model else Depth.STRUCTURE)
     turn.scene = turn.scene or scene
     run.screen.require_safe_keyboard(scene)
+    if window := run.interruptions.with_keyboard(scene.windows):
+        said = describe_dialog(window, run.screen.observe(Depth.TEXT))
+        raise ActionFailed(
+            f"A window that no step asked for has the keyboard, so no key was pressed. {said} "
+            "To answer it, click its button, or expect it first.",
+            reason="blocked",
+        )
     return scene
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
+from gui_harness.core.desktop import HoldsButton
+from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed, TargetNotFound
 from gui_harness.core.geometry import Point
 from gui_harness.core.target import Location
@@ -11,7 +13,43 @@ from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import Change, StepContext
 
 _DIALOG_SECONDS = 2.0
+_BLUR_SECONDS = 0.15
 MOST_SCROLLS = 100
+
+
+def press_button(turn: StepContext, location: Location) -> Change:
+    """A field may change its value as the press takes the keyboard from it. Then the click is called off."""
+    run, element = turn.run, location.element
+    last = run.entered.entries[-1] if run.entered.entries else None
+    window = turn.found[-1].scene.window(element.window) if element else None
+    if (
+        not (last and element and isinstance(run.desktop, HoldsButton) and last.element.role in ("field", "textarea"))
+        or element.role not in (("button", "link") if element.live else ("button", "control", "text"))
+        or (window is not None and window.kind == "popup")
+        # A sign inside or beside a field clears it, or steps it.
+        or len(element.name) < 2
+        or element.box.overlaps(last.element.box)
+    ):
+        return turn.act(lambda: run.desktop.click(location.point))
+    pressing = run.desktop.pressing(location.point, away=last.element.box.center)
+
+    def send() -> None:
+        with pressing:
+            now = last.change() if _has_lost_keyboard(turn, last.element) else None
+            # A suggestion may put itself into the field at the press.
+            if now is not None and not (now and now in element.name):
+                last.require_kept()
+
+    return turn.act(send)
+
+
+def _has_lost_keyboard(turn: StepContext, field: Element) -> bool:
+    screen = turn.run.screen
+    if field.live is None:
+        screen.rest(_BLUR_SECONDS / 3)
+        return True
+    states = (field.live.refresh() for _ in screen.tries(0 if screen.page else _BLUR_SECONDS))
+    return any(now is None or "focused" not in now.states for now in states)
 
 
 def click_at(turn: StepContext, location: Location) -> str:

@@ -1,21 +1,25 @@
-"""The driver of text fields: it types, and reads the text back."""
+"""The driver of text fields and editors."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
+from gui_harness.controls import read_back
 from gui_harness.controls.keys import guard_keys, in_terminal, keyboard_scene
+from gui_harness.controls.read_back import ARRIVAL_SECONDS, Typing
+from gui_harness.core.desktop import Desktop
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import INPUT_ROLES, Choices, Element
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.keys import Chord
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.engine.finding import Found
-from gui_harness.engine.step_context import Change, StepContext, focused_element
+from gui_harness.engine.step_context import StepContext, focused_element
 from gui_harness.grounding.element.refusals import describe_dialog
 
-_ARRIVAL_SECONDS = 2.0
 _ONE_LINE_ROLES = ("field", "combobox", "cell")
 _CTRL = ("ctrl",)
 
@@ -32,22 +36,63 @@ def set_value(turn: StepContext, found: Found | None, text: str) -> Effect | str
     field = _receiver(turn, scene) if found else focused_element(scene)
     _require_fit(text, field)
     if not found:
-        _refuse_stray_dialog(scene, field)
+        _require_somewhere_to_type(turn, scene, field, text)
     run.secrets.require_home(text, run.desktop)
-    guard_keys(turn, scene, _keys_of(text, field))
+    pastes = _is_pasted(turn, scene, field, text, aimed=bool(found))
+    guard_keys(turn, scene, [] if pastes else _keys_of(text, field))
     replacing = bool(found) and not in_terminal(scene, field) and not (field and field.role == "cell")
     old = _value(field)
+    if not text and not (replacing and old != ""):
+        return "there was nothing to type"
     if replacing and old != "":
         turn.act(partial(_select_all, turn, field), reaction=0.1)
-    if text:
-        change = turn.act(lambda: run.desktop.type_text(text))
-    elif replacing and old != "":
-        change = turn.act(lambda: run.desktop.press(Chord("backspace")))
+    enters = not pastes and bool(re.search(r"[\n\r]", text))
+    if enters:
+        run.entered.require_unchanged()
+        run.entered.entries.clear()
+    typing = None
+    if field and field.live and old is not None and _takes_text(field) and field.role != "terminal":
+        start, end = (0, len(old)) if replacing else field.live.selection() or (0, 0)
+        typing = Typing(field, text, old, max(0, len(old) - (end - start)), enters or (not pastes and "\t" in text))
+    turn.begin_input()
+    with _on_clipboard(run.desktop, text) if pastes else nullcontext():
+        send = partial(run.desktop.press, Chord("v", _CTRL)) if pastes else partial(_send, run.desktop, field, text)
+        change = turn.act(send)
+        run.interruptions.invited = enters
+        turn.keeps_values = True
+        return read_back.from_field(turn, typing) if typing else read_back.from_pixels(turn, found, change, text)
+
+
+def _send(desktop: Desktop, field: Element | None, text: str) -> None:
+    if not text:
+        desktop.press(Chord("backspace"))
+    elif field and field.role == "cell" and "editable" in field.states:
+        for piece in filter(None, re.split(r"([\n\r\t]+)", text)):
+            desktop.type_text(piece)
+            # A spreadsheet completes a word from the rest of its column.
+            if re.search(r"[^\W\d]", piece):
+                desktop.press(Chord("delete"))
     else:
-        return "there was nothing to type"
-    if field is not None and old is not None and _takes_text(field) and field.role != "terminal":
-        return Effect.confirmed(_arrival_in_field(turn, field, text, old, replacing))
-    return Effect.unconfirmed(_arrival_in_pixels(turn, change, text))
+        desktop.type_text(text)
+
+
+def _is_pasted(turn: StepContext, scene: Scene, field: Element | None, text: str, *, aimed: bool) -> bool:
+    """Lines go in whole, since Enter may send half a message, and an editor indents what is typed."""
+    if not (field and field.role == "textarea" and re.search(r"[\n\r]", text)) or in_terminal(scene, field):
+        return False
+    # In a word processor, Enter also gives the next paragraph its style.
+    is_paragraph = not (aimed or field.name or field.aliases) and any(role == "document" for role, _ in field.within)
+    return not is_paragraph and "clipboard" in turn.run.desktop.capabilities and not turn.run.secrets.names_in(text)
+
+
+@contextmanager
+def _on_clipboard(desktop: Desktop, text: str) -> Iterator[None]:
+    old = desktop.read_clipboard()
+    desktop.write_clipboard(text.replace("\r\n", "\n").replace("\r", "\n"))
+    try:
+        yield
+    finally:
+        desktop.write_clipboard(old)
 
 
 def _select_all(turn: StepContext, field: Element | None) -> None:
@@ -66,7 +111,7 @@ def _receiver(turn: StepContext, scene: Scene) -> Element | None:
     # A spreadsheet's cell is waited for, since keys can overtake a click there. Other cells never get the keyboard.
     if clicked.element.role == "cell" and "editable" not in clicked.element.states:
         return clicked.element
-    for last in turn.run.screen.tries(_ARRIVAL_SECONDS):
+    for last in turn.run.screen.tries(ARRIVAL_SECONDS):
         now, focus = clicked.element.live.refresh(), focused_element(scene)
         if now and "focused" in now.states:
             return clicked.element
@@ -99,10 +144,19 @@ def _require_fit(text: str, field: Element | None) -> None:
         )
 
 
-def _refuse_stray_dialog(scene: Scene, field: Element | None) -> None:
+def _require_somewhere_to_type(turn: StepContext, scene: Scene, field: Element | None, text: str) -> None:
     window = scene.focused_window
     if window and window.kind == "dialog" and field and field.role == "button":
         raise ActionFailed(f"The keyboard is on a button. {describe_dialog(window, scene)}", reason="blocked")
+    popups = {each.id for each in scene.windows if each.kind == "popup"}
+    inside = [each for each in scene.elements if each.window in popups]
+    # A list goes to the option that is typed, and a menu to the item of one letter.
+    commands = (each for each in inside if each.role == "menuitem" and all(r != "combobox" for r, _ in each.within))
+    searches = any(each.role in INPUT_ROLES for each in inside) or (
+        turn.run.screen.page and field and _takes_text(field)
+    )
+    if len(text) > 1 and any(commands) and not searches:
+        raise ActionFailed("A menu is open, and would take the keys. Press escape first.", reason="blocked")
 
 
 def _keys_of(text: str, field: Element | None) -> list[Chord]:
@@ -117,50 +171,3 @@ def _keys_of(text: str, field: Element | None) -> list[Chord]:
 def _value(field: Element | None) -> str | None:
     now = field.live.refresh() if field and field.live else None
     return now.value if now else None
-
-
-def _letters(text: str) -> str:
-    """What is left of a text after a field has formatted it."""
-    return re.sub(r"\W", "", text).casefold()
-
-
-def _arrival_in_field(turn: StepContext, field: Element, text: str, old: str, replacing: bool) -> str:
-    # After a tab or a line break, the rest may rightly be in another field.
-    wanted = text if field.role == "textarea" and "\t" not in text else re.split(r"[\n\r\t]", text)[0]
-    value: str | None = old
-    for last in turn.run.screen.tries(_ARRIVAL_SECONDS):
-        value = _value(field)
-        if value is None:
-            return "the field is gone"
-        if "password" in field.states:
-            if value != old or (replacing and len(value) == len(text)):
-                return "the password field has the text"
-        elif "readonly" in field.states:
-            # A calculator's display takes no text, and yet its keys change it.
-            if value != old:
-                return f"the {field} changed"
-        elif value == text or (wanted and wanted in value and value != old) or (not wanted and text):
-            return "the text arrived"
-        elif last and value != old and _letters(wanted) in _letters(value):
-            return "the text arrived, and the program reformatted it"
-    if value == old:
-        raise ActionFailed(f"Nothing arrived in the {field}. It may be read-only.", reason="no_effect")
-    if turn.run.secrets.names_in(text):
-        raise ActionFailed(f"The {field} holds something other than what was typed.", reason="no_effect")
-    held = turn.run.secrets.redact(value or "")
-    raise ActionFailed(f'The {field} holds "{held[-80:]}", which is not what was typed.', reason="no_effect")
-
-
-def _arrival_in_pixels(turn: StepContext, change: Change, text: str) -> str:
-    screen, secret = turn.run.screen, bool(turn.run.secrets.names_in(text))
-    if not change.changed and not secret:
-        change = turn.extend_change(screen.settle(change.after, reaction=_ARRIVAL_SECONDS / 2))
-    if change.changed and secret and not screen.page:
-        turn.run.secrets.note_typed(change.changed, change.after.frame)
-    # A prompt for a password shows nothing.
-    if change.changed or secret or not text.strip():
-        return change.describe()
-    scene = screen.observe(Depth.TEXT)
-    window = scene.focused_window
-    why = describe_dialog(window, scene) if window and window.kind == "dialog" else "The field may be read-only."
-    raise ActionFailed(f"Nothing arrived: the screen did not change. {why}", reason="no_effect")

@@ -237,6 +237,27 @@ class Page(Protocol):
 
 
 @runtime_checkable
+class HoldsButton(Protocol):
+    def pressing(self, point: Point, away: Point) -> AbstractContextManager[object]:
+        """A left click, with a look between press and release. After an error it is released `away`, and is none."""
+
+
+class Request(NamedTuple):
+    """`status` is 0 when no answer came."""
+
+    method: str
+    url: str
+    status: int
+    began: float
+
+
+@runtime_checkable
+class LogsRequests(Protocol):
+    def requests(self) -> Sequence[Request]:
+        """The latest that the pages made and that have ended, by the monotonic clock. Pictures and the like are not."""
+
+
+@runtime_checkable
 class MapsInput(Protocol):
     """A desktop whose system counts the pointer's place in other units, or from another corner, than its frames."""
 

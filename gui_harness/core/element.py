@@ -19,7 +19,10 @@ CONTAINER_ROLES = frozenset("list table toolbar group document".split())
 ROLES = CONTROL_ROLES | CONTAINER_ROLES | {"text", "image"}
 INPUT_ROLES = frozenset({"field", "textarea", "terminal"})
 TICKED_ROLES = frozenset({"checkbox", "radio", "switch"})
-STATES = frozenset("focused disabled checked selected expanded editable readonly password default".split())
+# `mixed` is half-ticked, and `checkable` marks a button that stays pressed.
+STATES = frozenset(
+    "focused disabled checked mixed checkable selected expanded editable readonly password invalid default".split()
+)
 
 
 class Depth(IntEnum):

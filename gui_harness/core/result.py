@@ -78,6 +78,11 @@ class Result:
     def steps_taken(self) -> int:
         return sum(record.outcome in ("done", "failed") for record in self.history)
 
+    @property
+    def unconfirmed(self) -> list[int]:
+        """The numbers of the steps that set a value which could not be read back."""
+        return [record.number for record in self.history if record.effect == "unconfirmed"]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "task": self.task,
@@ -91,6 +96,7 @@ class Result:
             "usage": asdict(self.usage),
             "run_dir": self.run_dir,
             "values": self.values,
+            "unconfirmed": self.unconfirmed,
         }
 
 

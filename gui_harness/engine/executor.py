@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 
 from gui_harness.core.effect import Effect, EffectKind
 from gui_harness.core.element import Window
-from gui_harness.core.errors import HarnessError, TargetNotFound
+from gui_harness.core.errors import ActionFailed, HarnessError, TargetNotFound
 from gui_harness.core.events import Notice, StepFinished, StepStarted
 from gui_harness.core.frame import Frame
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Outcome, StepRecord
+from gui_harness.engine.checks import Checks
+from gui_harness.engine.entered import Entry
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
@@ -24,6 +26,7 @@ from gui_harness.language.steps import Offscreen, Step, TableName
 
 # A maximised window may keep its border off the screen.
 _OVERHANG = 16
+_EFFECTS: dict[str, EffectKind] = {"no_effect": "contradicted", "unconfirmed": "unconfirmed"}
 # After these, nobody knows what became of input that was sent.
 _LOST = ("unknown_outcome", "desktop_lost", "crashed")
 
@@ -45,11 +48,12 @@ class Performed:
     remembered: tuple[str, ...] = ()
 
 
-def perform(run: RunContext, step: Step, number: int) -> Performed:
+def perform(run: RunContext, step: Step, number: int, checks: Checks) -> Performed:
     redact = run.secrets.redact
-    turn, started, used = StepContext(run, step, number), time.monotonic(), run.meter.usage
+    turn = StepContext(run, step, number, before_input=checks.before_input)
+    started, used = time.monotonic(), run.meter.usage
     run.emit(StepStarted(number, redact(step.text), redact(step.thought), step.within))
-    outcome, said, error = _attempt(turn)
+    outcome, said, error = _attempt(turn, checks)
     change = turn.change
     if turn.touched:
         run.sent_at[step.action.sends] = time.monotonic()
@@ -85,10 +89,13 @@ def perform(run: RunContext, step: Step, number: int) -> Performed:
     )
 
 
-def _attempt(turn: StepContext) -> tuple[Outcome, Effect | str, HarnessError | None]:
+def _attempt(turn: StepContext, checks: Checks) -> tuple[Outcome, Effect | str, HarnessError | None]:
     try:
         _require_values(turn)
-        return "done", turn.step.action.perform(turn), None
+        earlier = list(turn.run.entered.entries)
+        said = turn.step.action.perform(turn)
+        checks.after_passing(turn)
+        return "done", _with_value_noted(turn, said, earlier), None
     except Skipped as why:
         return "skipped", str(why), None
     except Planned:
@@ -113,9 +120,29 @@ def _require_values(turn: StepContext) -> None:
             raise HarnessError(f"${{{name}}} has no value, since the step that sets it was not run.", reason="value")
 
 
+def _with_value_noted(turn: StepContext, said: Effect | str, earlier: list[Entry]) -> Effect | str:
+    """Keep what the step set, to read it again before it is submitted. Other input may rightly change any value."""
+    entered = turn.run.entered
+    if isinstance(said, str):
+        if turn.touched and not turn.keeps_values and turn.step.action.sends != "hover":
+            entered.entries.clear()
+        return said
+    if said.kind == "unconfirmed":
+        if turn.run.strict:
+            cause = f"The value cannot be confirmed ({said.evidence}), and --strict accepts no such value."
+            raise ActionFailed(cause, reason="unconfirmed")
+        entered.forget_related(turn.found[0].location.element if turn.found else None)
+        return replace(said, evidence=f"{said.evidence} (unconfirmed)")
+    if all(each in earlier for each in entered.entries):
+        for element in (found.location.element for found in turn.found):
+            if element and element.live and (now := element.live.refresh()):
+                entered.add(now)
+    return said
+
+
 def _effect_of(turn: StepContext, said: Effect | str, error: HarnessError | None) -> EffectKind | None:
     if error and turn.touched:
-        return "unknown" if error.reason in _LOST else "contradicted" if error.reason == "no_effect" else None
+        return "unknown" if error.reason in _LOST else _EFFECTS.get(error.reason)
     return said.kind if isinstance(said, Effect) else None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, replace
 
+from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.scene import Depth, Scene
@@ -40,6 +41,7 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
         now = time.monotonic()
         try:
             location = _doubting_strangers(run, target, _in_view_or_scrolled_to(run, target))
+            _require_as_exact_as_before(run, target, location)
         except AmbiguousTarget:
             doubted_since = doubted_since or now
             if last or now - doubted_since > _PATIENCE or run.meter.usage.model_calls > calls:
@@ -71,7 +73,7 @@ def _doubting_strangers(run: RunContext, target: Target, location: Location) -> 
         return location
     if any(query.relation == "in" for query in readings(target)):
         return location
-    if location.doubt:
+    if location.doubt or (run.strict and target.purpose != "read"):
         raise TargetNotFound(
             f'Nothing in "{working.title}" matches {target.description}. Another program has the {location.element}. '
             f'If you mean that, add: in "{window.title}".'
@@ -79,6 +81,20 @@ def _doubting_strangers(run: RunContext, target: Target, location: Location) -> 
     if target.purpose == "read":
         return location
     return replace(location, doubt="it is in another program", evidence=f'{location.evidence}, in "{window.title}"')
+
+
+def _require_as_exact_as_before(run: RunContext, target: Target, location: Location) -> None:
+    """After a login has expired, "Name" is part of "User name"."""
+    if run.matched_exactly is None or target.purpose == "read":
+        return
+    if not location.doubt:
+        run.matched_exactly.add(f"{target.purpose} {target.text}")
+    elif f"{target.purpose} {target.text}" in run.matched_exactly:
+        raise TargetNotFound(
+            f"Only the {location.element} is like {target.description}, which this flow matched exactly before. "
+            "This may be another page, such as a login.",
+            reason="moved",
+        )
 
 
 def _clear_tooltip(run: RunContext) -> None:
@@ -150,17 +166,19 @@ def still_there(run: RunContext, found: Found) -> bool:
     # The same pixels may be another row's button, so its neighbours count too.
     across = is_on.box if is_on else now.frame.box
     row = Box(across.x0, location.box.y0 - 4, across.x1, location.box.y1 + 4)
-    if not run.screen.page and difference(found.scene.frame, now.frame, row) is None:
+    # One icon is like another, and only the caption under it says which file it is.
+    around = location.box.grow(3 * location.box.height, location.box.height)
+    if not run.screen.page and not any(difference(found.scene.frame, now.frame, area) for area in (row, around)):
         return True
     if element is not None and element.live is not None:
-        return _row(location, found.scene) == _row(location, now) and any(
+        area = Box(row.x0, location.y, row.x1, location.y + 1) if element.name else around
+        return _names(area, element, found.scene) == _names(area, element, now) and any(
             (each.role, each.name, each.box, "disabled" in each.states)
             == (element.role, element.name, element.box, "disabled" in element.states)
             for each in now.at(location.point)
         )
     # What has a name is cheap to find again. An icon would cost a model call for each change around it.
-    near = row if element and element.name else location.box.grow(3 * location.box.height, location.box.height)
-    return difference(found.scene.frame, now.frame, near) is None
+    return not (element and element.name) and difference(found.scene.frame, now.frame, around) is None
 
 
 def find_again(run: RunContext, found: Found) -> Found:
@@ -170,7 +188,5 @@ def find_again(run: RunContext, found: Found) -> Found:
     return replace(again, by_model=again.by_model or found.by_model)
 
 
-def _row(location: Location, scene: Scene) -> set[str]:
-    window = scene.window_at(location.point)
-    level = (each for each in scene.elements if each.live and each.box.y0 <= location.y < each.box.y1)
-    return {each.name for each in level if window is None or each.window == window.id}
+def _names(area: Box, target: Element, scene: Scene) -> set[str]:
+    return {each.name for each in scene.overlapping(area) if each.live and each.window == target.window}

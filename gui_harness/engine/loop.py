@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from gui_harness.core.desktop import Recovering
@@ -14,7 +14,7 @@ from gui_harness.core.result import Result, Status
 from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed, perform
 from gui_harness.engine.run_context import RunContext
-from gui_harness.language.steps import Step
+from gui_harness.language.steps import Condition, Step
 
 # A sandbox may be closed as soon as the run ends, while its program is still saving.
 _LAST_EFFECT_SECONDS = 0.6
@@ -43,7 +43,7 @@ class Ending:
         summary = (
             f"Step {failed.record.number} failed{where}: {failed.record.step}\n{failed.record.evidence}{untouched}"
         )
-        return cls("failed", failed.error.reason, summary)
+        return cls("failed", "unknown_outcome" if failed.record.effect == "unknown" else failed.error.reason, summary)
 
 
 # It has the loop perform the steps that it chooses, and says how the run ends.
@@ -55,6 +55,7 @@ class Loop:
     run: RunContext
     checks: Checks
     history: list[Performed] = field(default_factory=list)
+    needs_proof: bool = False
 
     def start(self, start: RunStarted, planner: Planner) -> Result:
         began = time.monotonic()
@@ -63,6 +64,7 @@ class Loop:
             ending = planner(self)
             if ending.status == "done" and not self._proof():
                 self.run.calm("press", _LAST_EFFECT_SECONDS)
+                self.run.entered.require_unchanged()
         except HarnessError as error:
             ending = Ending.of_error(error)
         except KeyboardInterrupt:
@@ -75,8 +77,7 @@ class Loop:
         run.control.check()
         if step.action.leaves_page and isinstance(run.desktop, Recovering) and not run.dry_run:
             run.desktop.recover()
-        self.checks.take_baseline()
-        work = partial(perform, run, step, len(self.history) + 1)
+        work = partial(perform, run, step, len(self.history) + 1, self.checks)
         self.history.append(run.phase("act", run.secrets.redact(step.text), work))
         if self.history[-1].record.outcome == "planned":
             raise Stopped(f"Dry run. The next action would be: {step.text}", reason="dry_run")
@@ -92,10 +93,25 @@ class Loop:
                 return performed
         return None
 
+    def _judged(self, done: Ending) -> Ending:
+        unread = ", ".join(
+            str(each.record.number) for each in self.history[-50:] if each.record.effect == "unconfirmed"
+        )
+        summary = f"{done.summary} Not read back: step {unread}." if unread else done.summary
+        if proof := self._proof():
+            return Ending("verified", None, f"{summary} Checked: {proof.record.evidence}.")
+        acted = any(each.touched for each in self.history)
+        checked = bool(self.history) and isinstance(self.history[-1].step.action, Condition)
+        if checked and acted:
+            summary += " The last check proves nothing, since it was not seen to change with the last action."
+        if self.needs_proof and acted:
+            fix = "End with a check that is false before the last action, and true after it."
+            return Ending("failed", "unverified", f"{summary} --strict accepts only a verified run. {fix}")
+        return replace(done, summary=summary)
+
     def _finish(self, start: RunStarted, ending: Ending, began: float) -> Result:
         run, redact = self.run, self.run.secrets.redact
-        if ending.status == "done" and (proof := self._proof()):
-            ending = Ending("verified", None, f"{ending.summary} Checked: {proof.record.evidence}.")
+        ending = self._judged(ending) if ending.status == "done" else ending
         result = Result(
             start.task,
             ending.status,

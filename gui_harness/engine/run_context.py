@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,10 @@ from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Listener
 from gui_harness.core.protocols import Action, Driver
 from gui_harness.core.table import TextTable
+from gui_harness.core.text import TextReader
+from gui_harness.engine.entered import Entered
 from gui_harness.engine.guard import Guard
+from gui_harness.engine.interruptions import Interruptions
 from gui_harness.engine.learning import Learner
 from gui_harness.engine.screen import Screen
 from gui_harness.engine.secrets import Secrets
@@ -51,6 +55,7 @@ class Opened:
 class RunContext:
     desktop: Desktop
     screen: Screen
+    text: TextReader
     cascade: Cascade
     learner: Learner
     guard: Guard
@@ -66,6 +71,11 @@ class RunContext:
     dry_run: bool = False
     ask: Answerer | None = None
     work_dir: Path = field(default_factory=Path.cwd)
+    # Whether a value that cannot be read back fails its step, and a match in another program is refused.
+    strict: bool = False
+    # The targets that matched exactly in an earlier run of this flow. A partial match is then on the wrong page.
+    matched_exactly: set[str] | None = None
+    interruptions: Interruptions = field(default_factory=Interruptions)
     variables: dict[str, str] = field(default_factory=dict)
     # What `read` steps captured.
     captured: dict[str, str] = field(default_factory=dict)
@@ -80,6 +90,10 @@ class RunContext:
     window: int | None = None
     # When each kind of input was last sent, by the monotonic clock.
     sent_at: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("press", "text", "hover"), -math.inf))
+
+    @cached_property
+    def entered(self) -> Entered:
+        return Entered(self.screen, self.secrets.redact)
 
     @property
     def values(self) -> dict[str, str]:

@@ -6,17 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from gui_harness.core.desktop import Desktop
-from gui_harness.core.element import Element, Window
+from gui_harness.core.element import INPUT_ROLES, Element, Window
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.events import ApprovalRequest, TargetLocated
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target, fill
 from gui_harness.engine import finding, risk
+from gui_harness.engine.arrival import arrive
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import ScreenState
-from gui_harness.language.steps import Step
+from gui_harness.language.steps import Observation, Step
 from gui_harness.perception.window_changes import window_changes
 
 # How long an `if present` step waits.
@@ -67,6 +68,16 @@ class StepContext:
     # Whether the guard had cause to ask.
     guarded: bool = False
     touched: bool = False
+    # Called once, when the step is about to send its first input.
+    before_input: Callable[[StepContext], None] | None = None
+    # The control that it is about to press, and the screen before the pointer came to it.
+    clicking: Box | None = None
+    _unhovered: ScreenState | None = None
+    # Whether its input leaves the values that the run has set as they are.
+    keeps_values: bool = False
+    # For a check: how it stood when it passed, and whether it was false for a time before that.
+    observed: Observation | None = None
+    lapsed: bool = False
 
     @property
     def desktop(self) -> Desktop:
@@ -117,6 +128,7 @@ class StepContext:
             finding.require_enabled(found)
             asked = self.approve(self._risk(found) if activates else None, found.location)
             if not (found.by_model or asked) or finding.still_there(self.run, found):
+                found = self._arrive(found) if activates and found.target.purpose != "hover" else found
                 self._announce(found)
                 return found.location
             if (pin := self.step.pins.get(found.target.text)) and not pin.follows:
@@ -125,6 +137,29 @@ class StepContext:
             self.guarded = self.guarded and _name(moved.location.element) == _name(found.location.element)
             found = moved
         raise ActionFailed("The target kept moving.", reason="moved")
+
+    def _arrive(self, found: Found) -> Found:
+        """Before a press, which may submit: the values must be as they were set, and the target under the pointer."""
+        run, element = self.run, found.location.element
+        if run.dry_run or not run.desktop.live:
+            return found
+        if found.target.purpose == "click":
+            self.keeps_values = element is not None and element.role in INPUT_ROLES
+            self.clicking = None if self.keeps_values else found.location.box
+            if self.clicking:
+                run.entered.require_unchanged()
+        self._prepare()
+        self._unhovered = self._unhovered or (None if run.screen.page else run.screen.glance())
+        arrived = arrive(run, found)
+        if _name(arrived.location.element) != _name(element):
+            self.guarded = False
+            self.approve(self._risk(arrived), arrived.location)
+        return arrived
+
+    def _prepare(self) -> None:
+        before_input, self.before_input = self.before_input, None
+        if before_input:
+            before_input(self)
 
     def _risk(self, found: Found) -> str | None:
         if not (self.step.by_model or found.by_model or found.location.doubt) or found.target.purpose == "hover":
@@ -136,6 +171,7 @@ class StepContext:
     def _announce(self, found: Found) -> None:
         run = self.run
         self.found.append(found)
+        run.interruptions.accept([found.location.element.window if found.location.element else None])
         if found.target.purpose != "read" and (window := found.scene.window_at(found.location.point)):
             run.window = window.id if window.kind in ("normal", "dialog") else run.window
         run.emit(TargetLocated(self.number, found.location, run.screen.for_listeners(run.screen.latest.frame)))
@@ -170,6 +206,7 @@ class StepContext:
         if self.run.dry_run:
             raise Planned
         self.run.control.check()
+        self._prepare()
         self.touched = True
 
     def act(self, send: Callable[[], object], **settling: float) -> Change:
@@ -177,8 +214,10 @@ class StepContext:
         self.begin_input()
         screen = self.run.screen
         before = screen.glance()
+        self.run.interruptions.note_input(before.windows, invites=self.step.action.sends != "text")
         send()
         after = screen.settle(before, **settling)
+        before, self._unhovered = self._unhovered or before, None
         self.changes.append(Change(before, after, after.change_since(before)))
         self._follow(before, after)
         return self.changes[-1]
@@ -195,6 +234,7 @@ class StepContext:
         was, now = (next((w.id for w in glance.windows if w.focused), None) for glance in (before, after))
         if now is not None and (now != was or all(window.id != self.run.window for window in after.windows)):
             self.run.window = now
+            self.run.interruptions.note_focus(after.windows)
 
 
 def _name(element: Element | None) -> str | None:

@@ -145,7 +145,7 @@ class Tasks(_Runs):
         except UsageError as error:
             result = _refusal(gui, error)
         ran = Ran.of(result)
-        if result.reason == "desktop_lost":
+        if result.reason in ("desktop_lost", "unknown_outcome"):
             return Done(ran, doubt=result.summary, lost=True, touched=ran.outcome.touched)
         return Done(ran)
 

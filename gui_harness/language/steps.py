@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.geometry import Box
 from gui_harness.core.result import Nesting
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location
@@ -17,14 +18,29 @@ class NotSteps(UsageError):
     """The text is not in the step language. A model may still make sense of it."""
 
 
+@dataclass(frozen=True)
+class Observation:
+    """How a check stands."""
+
+    met: bool
+    # The text that it wants on the screen, and each showing of that. One that was not there before is news.
+    text: str = ""
+    signs: frozenset[Hashable] = frozenset()
+    # What it looked at.
+    places: tuple[Box, ...] = ()
+    windows: tuple[int | None, ...] = ()
+    # Whether it asks for nothing, as `to contain ""` does.
+    empty: bool = False
+
+
 class Condition(Verb):
     """A verb that only tests something, and so may prove that a task was done."""
 
     acts = False
 
-    def is_met(self, step: Any, /) -> bool:
-        """Look once, with no model."""
-        raise NotImplementedError
+    def observe(self, step: Any, /, *, everywhere: bool = False) -> Observation:
+        """Look once, with no model. `everywhere` takes in what is scrolled out of view."""
+        return Observation(bool(self.judge(step)[0]))
 
     def judge(self, step: Any, /) -> tuple[bool | None, str]:
         """Whether it holds, and what was seen. None when that cannot be told."""

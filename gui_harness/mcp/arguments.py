@@ -43,6 +43,7 @@ class Act(Arguments):
 class _Task(Arguments):
     variables: dict[str, str] = Field({}, description="A value for each ${name}. A value is never read as steps.")
     expect: list[str] = Field([], description='Checks for the end, such as: the file "a.txt" to contain "Ada".')
+    strict: bool = Field(False, description="Fail unless a check proves the last action and each value is read back.")
 
 
 class Run(_Task):

@@ -98,7 +98,7 @@ class Tools:
         return self._report(result)
 
     def _run(self, asked: Run) -> Answer:
-        with self._gui.delegating(asked.variables, asked.expect) as run:
+        with self._gui.delegating(asked.variables, asked.expect, asked.strict) as run:
             result = replace(run, saves=True).task(asked.task, None)
         return self._report(result)
 
@@ -107,7 +107,7 @@ class Tools:
         if not asked.flow.endswith(".flow"):
             raise UsageError(f'"{asked.flow[:200]}" is not a flow. Give a file whose name ends in .flow.')
         folder = self._gui.session.settings.work_dir or Path()
-        with self._gui.delegating(asked.variables, asked.expect) as run:
+        with self._gui.delegating(asked.variables, asked.expect, asked.strict) as run:
             result = run.flow(read_flow(folder.expanduser() / asked.flow, run.parser))
         return self._report(result)
 

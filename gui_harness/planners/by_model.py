@@ -87,6 +87,7 @@ class ModelPlanner:
     def _scene(self) -> Scene:
         self._run.screen.rest(_CALM)
         scene: Scene = self._run.phase("observe", "", self._run.screen.observe)
+        self._run.interruptions.accept(window.id for window in scene.windows)
         return scene
 
     def _plan(self, history: Sequence[Performed]) -> Ending | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from gui_harness.core.errors import BudgetExceeded, HarnessError
 from gui_harness.core.numbers import Numeral, decimal_mark
@@ -29,12 +30,13 @@ from gui_harness.language.blocks import (
     once,
 )
 from gui_harness.language.checking import ERROR, names_used
-from gui_harness.language.steps import Block, Offscreen, Step
+from gui_harness.language.steps import Block, Condition, Offscreen, Step
 from gui_harness.language.values import BadValue
 from gui_harness.verbs.deciding import Decide
 from gui_harness.verbs.values import value_of
 
 MOST_STEPS = 1_000_000
+_LOOKAHEAD = 50
 # After these it is not for the flow to go on.
 _NEVER_CAUGHT = ("stopped", "dry_run", "denied", "budget", "unknown_outcome", "desktop_lost", "usage", "rejected")
 Within = tuple[Nesting, ...]
@@ -58,7 +60,7 @@ class WrittenSteps:
 
     def __call__(self, loop: Loop) -> Ending:
         walker = Walker(loop)
-        loop.checks.add(_closing_checks(of_each_row(self.steps) or self.steps))
+        loop.checks.add(reversed([*_closing_checks(of_each_row(self.steps) or self.steps)]))
         try:
             walker.walk(once(self.steps, BEFORE))
             self._row(walker)
@@ -67,6 +69,7 @@ class WrittenSteps:
             failed = failure.performed
             never_began = failed.record.number == 1 and not failed.touched and not failed.record.within
             if self.fallback and never_began and failure.reason == "not_found":
+                loop.checks.upcoming = None
                 return self.fallback(loop)
             if failure.reason == "rejected":
                 return Ending("failed", "rejected", str(failed.error))
@@ -78,7 +81,7 @@ class WrittenSteps:
         steps = of_each_row(self.steps)
         for index, step in enumerate(steps):
             try:
-                walker.walk([step])
+                walker.walk([step], after=steps[index + 1 : index + _LOOKAHEAD])
             except StepFailed as failure:
                 self.unfinished = any(each.acts for each in steps[index:])
                 with suppress(StepFailed):
@@ -120,8 +123,8 @@ class _Entering(Offscreen):
 class Walker:
     loop: Loop
 
-    def walk(self, steps: Sequence[Step], within: Within = ()) -> None:
-        for step in steps:
+    def walk(self, steps: Sequence[Step], within: Within = (), after: Sequence[Step] = ()) -> None:
+        for index, step in enumerate(steps):
             inside = (*within, Nesting(self.loop.run.secrets.redact(step.text), step.line))
             match step.action:
                 case If(condition):
@@ -138,7 +141,18 @@ class Walker:
                 case Block():
                     self.walk(step.body, inside)
                 case action:
+                    if step.acts:
+                        self.loop.checks.upcoming = self._checks_among(steps[index + 1 : index + _LOOKAHEAD], after)
                     self._perform(step, within, action)
+
+    def _checks_among(self, following: Sequence[Step], after: Sequence[Step]) -> list[Step]:
+        """Those that come before the next action that is sure to be done. A block's end may be the flow's."""
+        ahead = [*following, *after[:_LOOKAHEAD]]
+        passive = list(takewhile(lambda step: step.optional or not step.acts, ahead))
+        checks = [each for each in passive if isinstance(each.action, Condition) and not each.optional]
+        ends = len(passive) == len(ahead) or isinstance(ahead[len(passive)].action, If)
+        on_screen = [each for each in checks if not isinstance(each.action, Offscreen)]
+        return on_screen or (self.loop.checks.closing if ends else [])
 
     def _perform(self, step: Step, within: Within, action: Verb) -> bool:
         """False when it was skipped."""

@@ -23,6 +23,7 @@ from gui_harness.engine.trace import TraceWriter
 from gui_harness.flows.files import require_place
 from gui_harness.flows.reading import Flow, link_task
 from gui_harness.flows.saving import FlowSaver
+from gui_harness.language.blocks import of_each_row
 from gui_harness.language.checking import names_used, require_variables
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Condition, NotSteps, Step, flatten
@@ -93,8 +94,10 @@ class Run:
         planner = part or self.planner(flow.steps)
         self._load_pictures(flow)
         run = self.context
+        run.matched_exactly = self.session.matched_exactly.setdefault(flow.path, set())
         run.left_open = self.session.left_open.setdefault(flow.path, [])
-        result = self._loop(f"replay {flow.path}", "flow", planner)
+        whole = bool(of_each_row(planner.steps))
+        result = self._loop(f"replay {flow.path}", "flow", planner, whole=whole)
         run.left_open += [replace(each, finished=result.success) for each in run.opened]
         return result
 
@@ -111,7 +114,7 @@ class Run:
         _require_sound(text)
         step = replace(pin(self.parser.parse_one(text)), by_model=True)
         self._require_ready([step])
-        return self._loop(text, "steps", WrittenSteps([step]))
+        return self._loop(text, "steps", WrittenSteps([step]), whole=False)
 
     def _attributed(self, steps: Sequence[Step]) -> Sequence[Step]:
         return tuple(map(_by_model, steps)) if self.delegated else steps
@@ -168,7 +171,8 @@ class Run:
             except UsageError as error:
                 raise UsageError(f"{step.place}{error}") from None
 
-    def _loop(self, task: str, kind: str, planner: Planner) -> Result:
+    def _loop(self, task: str, kind: str, planner: Planner, *, whole: bool = True) -> Result:
+        """One step of a caller's own plan, or a once-only block, is no `whole` task that a check must verify."""
         session, settings = self.session, self.settings
         session.control.limit(settings.max_seconds)
         session.meter.reset(settings.max_cost)
@@ -187,7 +191,7 @@ class Run:
                 held.callback(session.listeners.remove, saver)
             shown_task, shown_desktop = map(session.secrets.redact, (task, settings.desktop))
             started = RunStarted(shown_task, kind, shown_desktop, session.model_name, str(trace.run_dir))
-            return Loop(run, Checks(run), self.history).start(started, planner)
+            return Loop(run, Checks(run), self.history, settings.strict and whole).start(started, planner)
 
     @cached_property
     def context(self) -> RunContext:
@@ -196,6 +200,7 @@ class Run:
         return RunContext(
             desktop=session.desktop,
             screen=session.screen,
+            text=session.text,
             cascade=session.cascade,
             learner=session.learner,
             guard=Guard(self.approver, settings.yes, settings.allow_general, self.denied),
@@ -209,6 +214,7 @@ class Run:
             start_timeout=max(settings.timeout, _LEAST_START if chosen_timeout else START_SECONDS),
             phase=session.phase,
             dry_run=self.dry_run,
+            strict=settings.strict,
             ask=session.ask,
             work_dir=session.work_dir,
             variables={name: str(value) for name, value in self.variables.items()} | dict(self.carried),

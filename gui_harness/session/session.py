@@ -59,6 +59,8 @@ class Session:
         self.secrets = secrets
         self.control = Control()
         self.meter = Meter()
+        # For each flow, the targets that its earlier runs matched exactly.
+        self.matched_exactly: dict[Path, set[str]] = {}
         self.listeners: list[Listener] = []
         self.phase: Phase = plain_phase
         # What each flow's runs opened, for its next run to close.

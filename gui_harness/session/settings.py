@@ -37,6 +37,7 @@ class Settings(BaseModel):
     model_timeout: _Positive = 120
     yes: bool = False
     allow_general: bool = False
+    strict: bool = False
     # Each plugin's own, by its name.
     plugins: dict[str, dict[str, str]] = {}
 

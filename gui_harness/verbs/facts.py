@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
 from gui_harness.controls import drivers
+from gui_harness.core.element import Element
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
+from gui_harness.core.scene import Scene
 from gui_harness.engine.step_context import StepContext
 from gui_harness.grounding.element.candidates import from_pixels
 from gui_harness.grounding.element.labels import plain
-from gui_harness.verbs.screen_text import is_shown
+from gui_harness.verbs.screen_text import on_screen, showings
 from gui_harness.verbs.windows import titles, windows_named
 
 
@@ -20,6 +23,10 @@ class Finding:
 
     holds: bool | None
     seen: str
+    # Where it looked, and for a text, each showing of it.
+    elements: tuple[Element, ...] = ()
+    windows: tuple[int, ...] = ()
+    signs: frozenset[Hashable] = frozenset()
 
 
 class Fact(Protocol):
@@ -33,8 +40,17 @@ class TextShown:
 
     def examine(self, turn: StepContext) -> Finding:
         text = turn.shown(self.text)
-        found = is_shown(turn, text)
-        return Finding(found, f'"{text}" is {"" if found else "not "}on the screen')
+        found = on_screen(turn, text)
+        elements = tuple(filter(None, found.values()))
+        return Finding(
+            bool(found), f'"{text}" is {"" if found else "not "}on the screen', elements, (), frozenset(found)
+        )
+
+    def out_of_view(self, turn: StepContext) -> Finding | None:
+        text, page = turn.shown(self.text), turn.run.screen.page
+        whole = Scene(turn.run.screen.latest.frame, tuple(page.page_elements(whole=True))) if page else None
+        found = showings(turn.run.secrets.scrub(whole), text) if whole else {}
+        return Finding(True, f'"{text}" is on the page, out of view', signs=frozenset(found)) if found else None
 
 
 @dataclass(frozen=True)
@@ -43,7 +59,8 @@ class TargetShown:
 
     def examine(self, turn: StepContext) -> Finding:
         try:
-            return Finding(True, turn.find(self.target, "read", 0, use_model=False).location.evidence)
+            location = turn.find(self.target, "read", 0, use_model=False).location
+            return Finding(True, location.evidence, (location.element,) if location.element else ())
         except (TargetNotFound, AmbiguousTarget) as refusal:
             return Finding(isinstance(refusal, AmbiguousTarget), str(refusal).rstrip("."))
 
@@ -60,7 +77,7 @@ class HasValue:
             return Finding(None, "nothing can be read there")
         value, wanted = turn.run.secrets.redact(drivers.read(turn, element) or ""), turn.shown(self.text)
         holds = plain(value) == plain(wanted) if self.whole else plain(wanted) in plain(value)
-        return Finding(holds, f'the {element} holds "{short(value)}"')
+        return Finding(holds, f'the {element} holds "{short(value)}"', (element,))
 
 
 @dataclass(frozen=True)
@@ -76,8 +93,10 @@ class HasState:
             return Finding(None, "nothing can be read there")
         if from_pixels(element) and not (self.state == "checked" and element.role in ("checkbox", "radio")):
             return Finding(None, f"the pixels do not show whether the {element} is {self.state}")
+        if self.state == "checked" and "mixed" in element.states:
+            return Finding(None, f"the {element} is half-ticked")
         holds = self.state in element.states
-        return Finding(holds, f"the {element} is {'' if holds else 'not '}{self.state}")
+        return Finding(holds, f"the {element} is {'' if holds else 'not '}{self.state}", (element,))
 
 
 @dataclass(frozen=True)
@@ -88,7 +107,7 @@ class WindowOpen:
     def examine(self, turn: StepContext) -> Finding:
         title, windows = turn.shown(self.title), turn.run.screen.windows()
         if found := windows_named(title, windows):
-            return Finding(True, f'the window "{found[0].title}" is open')
+            return Finding(True, f'the window "{found[0].title}" is open', windows=tuple(each.id for each in found))
         return Finding(False, f'no window is "{title}" (open: {titles(windows)})')
 
 

@@ -75,13 +75,23 @@ class Press(Verb):
 
     def perform(self, turn: StepContext) -> str:
         run = turn.run
+        turn.keeps_values = all(chord.key == "tab" and set(chord.modifiers) <= {"shift"} for chord in self.chords)
         for chord in self.chords:
             if chord.key == "enter":
                 run.calm("text", CALM_AFTER_TYPING)
-            if turn.step.by_model or not turn.touched:
-                guard_keys(turn, keyboard_scene(turn, calm=True), [chord])
+            if _may_submit(chord):
+                run.entered.require_unchanged()
+            scene = keyboard_scene(turn, calm=turn.step.by_model or not turn.touched)
+            guard_keys(turn, scene, [chord])
+            # Tab accepts a suggestion.
+            if not turn.keeps_values or any(window.kind == "popup" for window in scene.windows):
+                run.entered.entries.clear()
             turn.act(partial(run.desktop.press, chord), reaction=0.4 if len(self.chords) == 1 else 0.1)
         return turn.change.describe() if turn.change else ""
+
+
+def _may_submit(chord: Chord) -> bool:
+    return bool(re.fullmatch(r"enter|space|f\d+", chord.key) or set(chord.modifiers) - {"shift"})
 
 
 def _chords(written: str) -> tuple[Chord, ...] | None:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, cast
 
-from gui_harness.controls.pointing import MOST_SCROLLS, scroll_until, with_promised_dialog
+from gui_harness.controls.pointing import MOST_SCROLLS, press_button, scroll_until, with_promised_dialog
 from gui_harness.core.desktop import Button
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Point
@@ -59,7 +59,10 @@ class Click(Verb):
             turn.run.guard.require_general("A model's pasting into a terminal")
         if not (location.element and location.element.live):
             turn.run.calm("text", CALM_AFTER_TYPING)
-        change = turn.act(lambda: desktop.click(location.point, self.button, self.count, self.modifiers))
+        if (self.button, self.count, self.modifiers) == ("left", 1, ()):
+            change = press_button(turn, location)
+        else:
+            change = turn.act(lambda: desktop.click(location.point, self.button, self.count, self.modifiers))
         if location.doubt and location.element and location.element.role == "text" and not turn.found[-1].by_model:
             change = change if change.changed else turn.extend_change(turn.run.screen.settle(change.after, reaction=1))
             if not change.changed:
@@ -114,6 +117,7 @@ class Scroll(Verb):
         return cls(right, down, over, parts.target("until"), bool(parts.raw("end")))
 
     def perform(self, turn: StepContext) -> str:
+        turn.keeps_values = True
         point = turn.aim(self.target, "hover").point if self.target else _middle_of_the_work(turn)
         if self.until:
             found = scroll_until(turn, point, self.until, "hover", [(self.right, self.down)])

@@ -13,7 +13,7 @@ from gui_harness.core.verb import Form, Parts, Verb
 from gui_harness.engine.step_context import StepContext
 from gui_harness.grounding.element.refusals import describe_dialog
 from gui_harness.language.patterns import SECONDS
-from gui_harness.language.steps import Condition
+from gui_harness.language.steps import Condition, Observation
 from gui_harness.verbs.fact_wordings import FACTS
 from gui_harness.verbs.facts import Fact, Finding, TextShown, WindowOpen, short
 from gui_harness.verbs.stored import FileHolds
@@ -107,20 +107,33 @@ class Expect(Condition):
         fact = WindowOpen(parts.text("window")) if parts.raw("window") else TextShown(parts.text())
         return cls(fact, not parts.raw("no"))
 
-    def is_met(self, turn: StepContext) -> bool:
-        return self._examine(turn).holds == self.holds
+    def observe(self, turn: StepContext, *, everywhere: bool = False) -> Observation:
+        return self._observation(turn, self._examine(turn, everywhere=everywhere))
 
     def judge(self, turn: StepContext) -> tuple[bool | None, str]:
         finding = self._examine(turn)
+        turn.run.interruptions.accept(self._observation(turn, finding).windows)
         # A file that is not there yet holds nothing.
         holds = bool(finding.holds) if isinstance(self.fact, FileHolds) else finding.holds
         return None if holds is None else holds == self.holds, finding.seen
 
-    def _examine(self, turn: StepContext) -> Finding:
+    def _examine(self, turn: StepContext, *, everywhere: bool = False) -> Finding:
         try:
-            return self.fact.examine(turn)
+            finding = self.fact.examine(turn)
         except (TargetNotFound, AmbiguousTarget) as refusal:
             return Finding(None, str(refusal).rstrip("."))
+        if isinstance(self.fact, TextShown) and not finding.holds and (everywhere or not self.holds):
+            return self.fact.out_of_view(turn) or finding
+        return finding
+
+    def _observation(self, turn: StepContext, finding: Finding) -> Observation:
+        text = getattr(self.fact, "text", None)
+        empty = text is not None and not turn.fill(text) and not getattr(self.fact, "whole", False)
+        if finding.holds != self.holds or not self.holds:
+            return Observation(finding.holds == self.holds, empty=empty)
+        wanted = turn.shown(self.fact.text) if isinstance(self.fact, TextShown) else ""
+        windows = (*finding.windows, *(each.window for each in finding.elements))
+        return Observation(True, wanted, finding.signs, tuple(each.box for each in finding.elements), windows, empty)
 
     def perform(self, turn: StepContext) -> str:
         default = turn.seconds if turn.step.optional else turn.run.timeout
@@ -130,7 +143,9 @@ class Expect(Condition):
         for _ in turn.run.screen.tries(default if self.seconds is None else self.seconds):
             finding = self._examine(turn)
             if finding.holds == self.holds:
-                return finding.seen
+                turn.observed = self._observation(turn, finding)
+                return f"{finding.seen}, which proves nothing" if turn.observed.empty else finding.seen
+            turn.lapsed = True
         scene = turn.run.screen.observe(Depth.TEXT)
         dialog = next((each for each in reversed(scene.windows) if each.kind == "dialog"), None)
         seen = f"{finding.seen[0].upper()}{finding.seen[1:]}."

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
 from gui_harness.controls.drivers import VALUE_ROLES
@@ -18,9 +19,17 @@ from gui_harness.grounding.element.layout import in_row
 _LOOKALIKES = str.maketrans("COSUVWXZKPI", "cosuvwxzkpl")
 
 
-def is_shown(turn: StepContext, text: str) -> bool:
-    scenes = (turn.run.screen.observe(depth) for depth in (Depth.STRUCTURE, Depth.TEXT))
-    return any(shows(scene, text) and shows(_without_echoes(turn, scene), text) for scene in scenes)
+# Each showing of a text, with its element. A showing that comes anew has another key.
+Showings = dict[Hashable, Element | None]
+_DENIED = re.compile(r"(?:\b(?:not|never|nothing|cannot)|n't)(?: (?:be|been|yet|was|get|is))* $", re.IGNORECASE)
+
+
+def on_screen(turn: StepContext, text: str) -> Showings:
+    for depth in (Depth.STRUCTURE, Depth.TEXT):
+        scene = turn.run.screen.observe(depth)
+        if showings(scene, text) and (found := showings(_without_echoes(turn, scene), text)):
+            return found
+    return {}
 
 
 def _without_echoes(turn: StepContext, scene: Scene) -> Scene:
@@ -42,13 +51,30 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", text).translate(_LOOKALIKES).casefold()
 
 
-def shows(scene: Scene, text: str) -> bool:
-    """As whole words and numbers: "Saved" is not in "Unsaved", nor "4" in "4.5" or "-4"."""
-    exact, loose = _whole(plain(text)), _whole(plain(text).translate(_LOOKALIKES))
-    return any(
-        loose.search(plain(line).translate(_LOOKALIKES)) if pixels else exact.search(plain(line))
-        for line, pixels in _lines(scene)
-    )
+def showings(scene: Scene, text: str) -> Showings:
+    """As whole words and numbers: "Saved" is not in "Unsaved" or "Not Saved", nor "4" in "4.5" or "-4"."""
+    patterns = {False: _whole(plain(text)), True: _whole(plain(text).translate(_LOOKALIKES))}
+    # "Not a valid name" does say "a valid name".
+    deniable = not re.match(r"(?:an?|the|be|been)\b", text, re.IGNORECASE)
+    counts: Counter[Hashable] = Counter()
+    found: Showings = {}
+    for line, pixels, key, element in _lines(scene):
+        if key == "run" and found:
+            break
+        line = plain(line)
+        for match in patterns[pixels].finditer(line.translate(_LOOKALIKES) if pixels else line):
+            if not (deniable and key != "value" and _DENIED.search(line[max(0, match.start() - 40) : match.start()])):
+                counts[key] += 1
+                found[key, counts[key]] = element
+        # A message that is written again with the same words is a new node of its page.
+        if (
+            element
+            and element.role == "text"
+            and line.strip(".! ") == plain(text)
+            and hasattr(element.live, "identity")
+        ):
+            found[getattr(element.live, "identity", None)] = element
+    return found
 
 
 def _whole(text: str) -> re.Pattern[str]:
@@ -61,24 +87,26 @@ def _whole(text: str) -> re.Pattern[str]:
     return re.compile(before + re.escape(text) + after)
 
 
-def _lines(scene: Scene) -> Iterator[tuple[str, bool]]:
-    """Each text that is in view, and then the runs of them that read on from each other."""
+def _lines(scene: Scene) -> Iterator[tuple[str, bool, Hashable, Element | None]]:
+    """Each text in view, then the runs that read on from each other: whether it is from pixels, and what it is."""
     for window in scene.windows:
         if not window.minimized:
-            yield window.title, False
+            yield window.title, False, "title", None
     run: list[Element] = []
     for element in scene.elements:
-        yield element.value or "", from_pixels(element)
-        yield " ".join(word.text for word in element.words), True
+        pixels = from_pixels(element)
+        yield element.value or "", pixels, "value", element
         if element.name and element.role not in CONTAINER_ROLES | VALUE_ROLES:
-            yield element.name, from_pixels(element)
+            # OCR may read the same line differently next time.
+            yield element.name, pixels, "pixels" if pixels else (element.role, element.name), element
+        yield " ".join(word.text for word in element.words), True, "words", element
         if element.role in ("text", "link"):
             run.append(element)
     for window_id in {element.window for element in run}:
         texts = [element for element in run if element.window == window_id]
         joints = (_joint(one, other) for one, other in pairwise(texts))
         joined = texts[0].name + "".join(joint + each.name for joint, each in zip(joints, texts[1:], strict=True))
-        yield joined, any(map(from_pixels, texts))
+        yield joined, any(map(from_pixels, texts)), "run", None
 
 
 def _joint(one: Element, other: Element) -> str:

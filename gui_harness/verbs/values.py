@@ -86,9 +86,6 @@ class Compare(Condition, Offscreen):
     def judge(self, turn: StepContext) -> tuple[bool | None, str]:
         return compare(self.comparison, partial(value_of, turn), turn.run.secrets.redact)
 
-    def is_met(self, turn: StepContext) -> bool:
-        return bool(self.judge(turn)[0])
-
     def perform(self, turn: StepContext) -> str:
         holds, found = self.judge(turn)
         if not holds:

@@ -81,6 +81,7 @@ class Manage(Verb):
 
         if self.command == "focus":
             run.window = window.id
+            run.interruptions.accept([window.id])
             if not turn.step.by_model:
                 run.screen.unmask(window)
         return _once(turn, window, obeyed, self.command).describe()

@@ -64,7 +64,8 @@ def test_values_are_read_copied_and_pasted(desk):
         'read the Serial field as serial; type "${serial}!" into Name; select all; copy; paste into Password; '
         'press enter; expect the Name field to be "A-17!"'
     )
-    assert (result.status, result.values, desk.log) == ("verified", {"serial": "A-17"}, ["Password=A-17!"])
+    # The field held that before Enter was pressed, so it proves the typing alone.
+    assert (result.status, result.values, desk.log) == ("done", {"serial": "A-17"}, ["Password=A-17!"])
 
 
 def test_an_unexpected_dialog_stops_the_run_and_is_shown(desk):

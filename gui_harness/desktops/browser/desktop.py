@@ -13,7 +13,7 @@ from typing import Literal, TypeVar
 
 from playwright.async_api import FileChooser, Page
 
-from gui_harness.core.desktop import Button, DesktopOptions, Launched, Program
+from gui_harness.core.desktop import Button, DesktopOptions, Launched, Program, Request
 from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.frame import Frame, Pixels
@@ -224,6 +224,25 @@ class BrowserDesktop(Machine):
         elif button == "left":
             dialog.click(point, count)
 
+    @contextlib.contextmanager
+    def pressing(self, point: Point, away: Point) -> Iterator[None]:
+        self._require_inside(point)
+        if self._dialog():
+            yield
+            self.click(point)
+            return
+        self._act(lambda tab: pointer.press(tab, point))
+        try:
+            yield
+        except BaseException:
+            self._act(lambda tab: tab.page.mouse.move(*away))
+            raise
+        finally:
+            self._act(lambda tab: asyncio.shield(tab.page.mouse.up()))
+
+    def requests(self) -> Sequence[Request]:
+        return [request for tab in self._connection.tabs for request in list(tab.ended)]
+
     def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
         self._require_inside(*path)
         self._act(lambda tab: pointer.drag(tab, waypoints(path), button, modifiers))
@@ -237,10 +256,11 @@ class BrowserDesktop(Machine):
         if text[:1].isdigit() and self._act(lambda tab: tab.in_focused_frame("enterDate", text)):
             return
         began_in = self._connection.front(), self._dialog()
+        place = self._keyboard_place() if any(stroke[0] in " \r\n" for stroke in strokes[1:]) else None
         for stroke in strokes:
             self._control.check()
             tab, dialog = self._connection.front(), self._dialog()
-            if (tab, dialog) != began_in:
+            if (tab, dialog) != began_in or (place and stroke[0] in " \r\n" and self._keyboard_place() != place):
                 raise ActionFailed("Only a part of the text was typed: a dialog or another tab took the keyboard.")
             if not dialog:
                 self._act(lambda tab: keyboard.type_stroke(tab, stroke))  # noqa: B023
@@ -248,6 +268,10 @@ class BrowserDesktop(Machine):
                 dialog.insert(stroke)
             else:
                 dialog.press(Chord("tab" if stroke == "\t" else "enter"))
+            place = place and (self._keyboard_place() if stroke == "\t" else place)
+
+    def _keyboard_place(self) -> object:
+        return self._act(lambda tab: tab.in_focused_frame("keyboardPlace"))
 
     def press(self, chord: Chord) -> None:
         if not (dialog := self._dialog()):

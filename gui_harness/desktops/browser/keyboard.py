@@ -19,8 +19,9 @@ _NAMES = {
 }  # fmt: skip
 _SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
 _MODIFIER_BITS = {"alt": 1, "ctrl": 2, "super": 4, "shift": 8}
-# Short runs of keys that Playwright's layout has, or one other character. A stop is noticed between two.
-_STROKES = re.compile(r"[ -~]{1,40}|\r\n|.", re.DOTALL)
+# Short runs of keys that Playwright's layout has, or one other character. A stop is noticed between two,
+# and so is a dialog, before a space could answer it.
+_STROKES = re.compile(r"[ -~][!-~]{0,39}|\r\n|.", re.DOTALL)
 _TYPED_KEYS = {"\n": "Enter", "\r": "Enter", "\r\n": "Enter", "\t": "Tab"}
 
 

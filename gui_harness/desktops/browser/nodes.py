@@ -52,6 +52,8 @@ class Node:
         self._document, self._id = found.route[-1]
         # A piece of text is a few stretches of text nodes. A control has none.
         self._spans = found.item.get("spans")
+        # It differs once the page has replaced the node, even by one that looks the same.
+        self.identity = (self._document, self._id)
 
     def _call(self, work: Callable[[], Awaitable[T]]) -> T | None:
         """None when the node is gone, or a dialog is in the way."""

@@ -23,6 +23,11 @@ async def click(tab: Tab, point: Point, button: Button, count: int, modifiers: S
     await asyncio.shield(whole_click())
 
 
+async def press(tab: Tab, point: Point) -> None:
+    await tab.page.mouse.move(*point)
+    await asyncio.shield(tab.page.mouse.down())
+
+
 async def drag(tab: Tab, points: Sequence[Point], button: Button, modifiers: Sequence[str]) -> None:
     async def whole_drag() -> None:
         mouse = tab.page.mouse

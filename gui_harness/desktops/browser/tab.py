@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import re
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, TypeVar
 
-from playwright.async_api import CDPSession, Error, Frame, Page, Request
+from playwright.async_api import CDPSession, Error, Frame, Page, Request, Response
 
+from gui_harness.core import desktop
 from gui_harness.desktops.browser.document import Document, Gone
 
 T = TypeVar("T")
@@ -17,6 +20,7 @@ T = TypeVar("T")
 QUIET_SECONDS = 0.12
 # A request that takes longer is taken for one that stays open, as in long polling.
 _SLOW_REQUEST = 3.0
+_KEPT_REQUESTS = 200
 _AWAITED = frozenset({"document", "script", "stylesheet", "xhr", "fetch", "font"})
 
 
@@ -29,10 +33,13 @@ class Tab:
         self.stuck = False
         self.active_at = time.monotonic()
         self._requests: dict[Request, float] = {}
+        self.ended: deque[desktop.Request] = deque(maxlen=_KEPT_REQUESTS)
         self._session: asyncio.Future[CDPSession] | None = None
         self._document: Document | None = None
         self._frame_sessions: dict[Frame, CDPSession] = {}
         page.on("request", self._request_began)
+        page.on("response", self._answered)
+        page.on("requestfailed", self._unanswered)
         page.on("requestfinished", self._request_ended)
         page.on("requestfailed", self._request_ended)
         page.on("framenavigated", self._forget_frame)
@@ -41,6 +48,18 @@ class Tab:
     def _request_began(self, request: Request) -> None:
         if request.resource_type in _AWAITED:
             self._requests[request] = time.monotonic()
+
+    def _answered(self, response: Response) -> None:
+        self._log(response.request, response.status)
+
+    def _unanswered(self, request: Request) -> None:
+        # A page drops the requests that it no longer needs, and a blocker those of others.
+        if not re.search("ABORTED|BLOCKED_BY_CLIENT", request.failure or ""):
+            self._log(request, 0)
+
+    def _log(self, request: Request, status: int) -> None:
+        if request.resource_type in ("document", "xhr", "fetch") and request in self._requests:
+            self.ended.append(desktop.Request(request.method, request.url, status, self._requests[request]))
 
     def _request_ended(self, request: Request) -> None:
         if self._requests.pop(request, None) is not None:

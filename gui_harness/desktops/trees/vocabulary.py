@@ -21,7 +21,10 @@ SELECTED = 1 << 23
 SENSITIVE = 1 << 24
 SHOWING = 1 << 25
 MANAGES_DESCENDANTS = 1 << 31
+INDETERMINATE = 1 << 32
+INVALID_ENTRY = 1 << 36
 IS_DEFAULT = 1 << 39
+CHECKABLE = 1 << 41
 READ_ONLY = 1 << 43
 LABELLED_BY = 2
 
@@ -131,6 +134,7 @@ _STATES = {
     "checked": CHECKED | PRESSED,
     "selected": SELECTED,
     "expanded": EXPANDED,
+    "invalid": INVALID_ENTRY,
     "default": IS_DEFAULT,
 }
 
@@ -157,6 +161,10 @@ def states_of(number: int, state: int, role: str) -> frozenset[str]:
         states.add("editable" if state & EDITABLE and not state & READ_ONLY else "readonly")
     elif role in ("combobox", "cell") and state & EDITABLE:
         states.add("editable")
+    if role == "checkbox" and state & INDETERMINATE:
+        states = (states | {"mixed"}) - {"checked"}
+    if role == "button" and (state & CHECKABLE or number == Role.TOGGLE_BUTTON):
+        states.add("checkable")
     if number == Role.PASSWORD_TEXT:
         states.add("password")
     return frozenset(states)

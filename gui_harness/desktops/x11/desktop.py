@@ -88,6 +88,9 @@ class X11Desktop(Machine):
         with self._x, self._keyboard.holding(modifiers):
             self._pointer.click(point, button, count)
 
+    def pressing(self, point: Point, away: Point) -> contextlib.AbstractContextManager[object]:
+        return self._pointer.pressing(point, away)
+
     def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
         self._await_loading()
         with self._x, self._keyboard.holding(modifiers):

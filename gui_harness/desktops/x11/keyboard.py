@@ -17,12 +17,14 @@ from gui_harness.core.control import Control
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.keys import Chord
 from gui_harness.desktops.x11.connection import Connection
+from gui_harness.desktops.x11.focus import FocusWatch
 from gui_harness.desktops.x11.keysyms import keysym_of, modern
-from gui_harness.desktops.x11.receipt import await_receipt
+from gui_harness.desktops.x11.receipt import await_receipt, pingable
 from gui_harness.desktops.x11.xkb import Locks, Xkb
 
 _KEYS_PER_CHECK = 200
 _BUSY_SECONDS = 30
+_ACTIVATING = (keysym_of(" "), keysym_of("\n"))
 _UNUSED = (X.NoSymbol, X.NoSymbol)
 _LETTER_KEYS = {
     letter: code
@@ -55,15 +57,18 @@ class Keyboard:
     def type_text(self, text: str) -> None:
         keysyms = [keysym_of(character) for character in text.replace("\r\n", "\n").replace("\r", "\n")]
         with self._ready():
+            watch, answers_pings = FocusWatch(self._x, self._control), pingable(self._x)
             for batch in self._batches(keysyms):
                 keys = self._keys_for(batch)
-                for start in range(0, len(batch), _KEYS_PER_CHECK):
-                    if start:
-                        self._catch_up()
+                for index, keysym in enumerate(batch):
                     self._control.check()
-                    for keysym in batch[start : start + _KEYS_PER_CHECK]:
-                        self._tap(keys[keysym])
-                    self._x.display.sync()
+                    # These would answer a dialog that an earlier key has raised.
+                    activates = index > 0 and keysym in _ACTIVATING and answers_pings
+                    if activates or (index and not index % _KEYS_PER_CHECK):
+                        self._catch_up()
+                    watch.require_same(closely=activates)
+                    self._tap(keys[keysym])
+                self._x.display.sync()
 
     def press(self, chord: Chord) -> None:
         keysym = keysym_of(chord.key)

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from Xlib import X
 
@@ -56,6 +57,23 @@ class Pointer:
                     time.sleep(_BETWEEN_CLICKS_SECONDS)
                 self._tap(_BUTTONS[button], 1)
             self._clicked = (point, time.monotonic())
+
+    @contextmanager
+    def pressing(self, point: Point, away: Point) -> Iterator[None]:
+        with self._x as display:
+            self._keep_apart(point)
+            self.move(point)
+            display.xtest_fake_input(X.ButtonPress, _BUTTONS["left"])
+            display.sync()
+            try:
+                yield
+            except BaseException:
+                self.move(away)
+                raise
+            finally:
+                display.xtest_fake_input(X.ButtonRelease, _BUTTONS["left"])
+                display.sync()
+                self._clicked = (point, time.monotonic())
 
     def _keep_apart(self, point: Point) -> None:
         """Two clicks that follow each other at one place must not become a double click."""

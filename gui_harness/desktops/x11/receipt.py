@@ -16,9 +16,14 @@ def await_receipt(x: Connection, seconds: float, check: Callable[[], None] = lam
     """False when the program is still busy after `seconds`. `check` may raise to end the wait."""
     window = next(iter(x.numbers(x.root.id, "_NET_ACTIVE_WINDOW")), X.NONE)
     deadline = time.monotonic() + seconds
-    if window and x.atom("_NET_WM_PING") in x.numbers(window, "WM_PROTOCOLS"):
+    if window and pingable(x):
         return _ping(x, window, deadline, check)
     return await_idle(x.numbers(window, "_NET_WM_PID") if window else [], seconds, check)
+
+
+def pingable(x: Connection) -> bool:
+    active = filter(None, x.numbers(x.root.id, "_NET_ACTIVE_WINDOW")[:1])
+    return any(x.atom("_NET_WM_PING") in x.numbers(window, "WM_PROTOCOLS") for window in active)
 
 
 def _ping(x: Connection, window: int, deadline: float, check: Callable[[], None]) -> bool:

@@ -98,6 +98,12 @@ return {
 
   drawn: () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))),
 
+  // The dialog that has the keyboard, and whether keys would press something.
+  keyboardPlace() {
+    const focused = focusedElement();
+    const dialog = closest(focused, (each) => each.matches(DIALOGS));
+    return [dialog ? idOf(dialog) : 0, Boolean(focused) && ["button", "link"].includes(declaredRole(focused))];
+  },
   focusedFrame: () => (FRAMES.includes(focusedElement()?.localName) ? idOf(focusedElement()) : null),
   origin: () => (location.protocol === "file:" ? "file://" : origin),
 

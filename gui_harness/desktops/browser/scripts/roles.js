@@ -165,13 +165,17 @@ function statesOf(element, role, focused) {
   const disabled = element.matches(":disabled") || Boolean(element.closest("[aria-disabled=true]"));
   const readonly = typed && (element.readOnly || ariaIs(element, "readonly"));
   const current = element.getAttribute("aria-current");
+  const mixed = element.matches("[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
   const states = {
     focused: element === focused,
     disabled,
     readonly,
     editable: typed && !readonly && !disabled,
     password: typed && isMasked(element),
-    checked: element.matches("input:checked") || ariaIs(element, "checked") || ariaIs(element, "pressed"),
+    checked: !mixed && (element.matches("input:checked") || ariaIs(element, "checked") || ariaIs(element, "pressed")),
+    mixed,
+    checkable: role === "button" && element.matches("[aria-pressed], [aria-checked]"),
+    invalid: ariaIs(element, "invalid") || element.matches(":user-invalid"),
     selected: ariaIs(element, "selected") || (current && current !== "false"),
     expanded: ariaIs(element, "expanded") || element.matches("details[open] > summary"),
     // Enter presses it, but only while the keyboard is in its form.

@@ -1,0 +1,89 @@
+"""Reads typed text back from the pixels. A reading contradicts the text only in ways that OCR does not err."""
+
+from __future__ import annotations
+
+import re
+
+import cv2
+import numpy as np
+
+from gui_harness.core.frame import Frame, Pixels
+from gui_harness.core.geometry import Box
+from gui_harness.core.sameness import same_value
+from gui_harness.engine.run_context import RunContext
+
+_CONFUSED = str.maketrans("I1|O0", "llloo")
+_INK = 60
+_BORDER = 2
+_LEAST_CONFIDENCE = 0.85
+
+
+def in_area(run: RunContext, area: Box, text: str) -> bool:
+    seen = " ".join(each.name for each in run.text.read(run.desktop.capture(), area.grow(4)))
+    return f" {_blurred(text)} " in f" {_blurred(seen)} "
+
+
+def in_field(run: RunContext, field: Box, text: str) -> str | None:
+    """The text itself if the field shows it, what it surely shows in its place, or None when that cannot be said."""
+    inside = run.desktop.capture().crop(field.grow(-_BORDER))
+    if (line := _line_in(inside)) is None:
+        return None
+    readings = []
+    for scale in (1, 2):
+        frame = Frame(cv2.resize(line, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC))
+        (reading,) = run.text.read_lines(frame, [frame.box.grow(-scale * (4 - scale))])
+        if same_value(text, reading.name) or _blurred(text) == _blurred(reading.name):
+            return text
+        readings.append(reading)
+    sure = (
+        len({_letters(each.name) for each in readings}) == 1
+        and min(r.confidence for r in readings) >= _LEAST_CONFIDENCE
+    )
+    # A text that fills its field may have scrolled.
+    whole = line.shape[1] < inside.shape[1] - inside.shape[0]
+    return readings[0].name if sure and whole and _is_mistyped(text, readings[0].name) else None
+
+
+def _blurred(text: str) -> str:
+    return " ".join(text.translate(_CONFUSED).casefold().split())
+
+
+def _letters(text: str) -> str:
+    """OCR loses spaces, marks and one of two like letters."""
+    return re.sub(r"([a-z])\1+", r"\1", re.sub(r"[\W_]", "", text.casefold()).replace("rn", "m"))
+
+
+def _is_mistyped(text: str, seen: str) -> bool:
+    """OCR takes one character for another. A program drops, adds or reorders them."""
+    from rapidfuzz import fuzz
+
+    wanted, shown = _letters(text), _letters(seen)
+    reordered = wanted != shown and sorted(wanted) == sorted(shown)
+    thin = re.sub("[li1]", "", wanted) == re.sub("[li1]", "", shown) and not text[-1:].isdigit()
+    differs = reordered or (len(wanted) != len(shown) and not thin)
+    return text.isascii() and differs and fuzz.ratio(wanted, shown) >= 50
+
+
+def _line_in(inside: Pixels) -> Pixels | None:
+    """The field's text alone, without its border, its buttons and the caret."""
+    if min(inside.shape[:2]) < 6:
+        return None
+    paper = np.median(inside, axis=(0, 1)).astype(np.uint8)
+    ink = cv2.absdiff(inside, np.full_like(inside, paper)).max(axis=2) > _INK
+    rules = ink.mean(axis=1) > 0.9
+    ink[rules] = False
+    heights = ink.sum(axis=0)
+    columns = np.flatnonzero(heights)
+    if len(columns) < 3:
+        return None
+    run = max(np.split(columns, np.flatnonzero(np.diff(columns) > 1.5 * len(inside)) + 1), key=len)
+    # A caret or a border is a bar at one end, taller than any letter.
+    bars = run[heights[run] > 1.15 * heights[run[2:-2]].max(initial=0)] if len(run) > 6 else run[:0]
+    ink[:, bars] = False
+    run = np.setdiff1d(run, bars)
+    rows = np.flatnonzero(ink[:, run].any(axis=1))
+    clean = inside.copy()
+    clean[rules], clean[:, bars] = paper, paper
+    line = clean[max(0, rows[0] - 1) : rows[-1] + 2, max(0, run[0] - 1) : run[-1] + 2]
+    padded: Pixels = cv2.copyMakeBorder(line, 5, 5, 8, 8, cv2.BORDER_CONSTANT, value=paper.tolist())
+    return padded

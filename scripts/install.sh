@@ -116,10 +116,12 @@ pip() { "$venv/bin/python" -m pip --quiet --disable-pip-version-check "$@"; }
 
 # uv is several times as fast as pip. It reads none of pip's settings, so the index is passed on.
 uv_install() {
-    local index
+    local index compile=--compile-bytecode
+    # The tests' packages are large, and little of them is ever imported.
+    if [[ $tests ]]; then compile=--no-compile-bytecode; fi
     index=${PIP_INDEX_URL:-$("$venv/bin/python" -m pip config get global.index-url 2>/dev/null || true)}
     [[ -x $venv/bin/uv ]] || pip install -c constraints.txt uv || return
-    env ${index:+"UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}"} "$venv/bin/uv" pip install --quiet --compile-bytecode -p "$venv" "$@"
+    env ${index:+"UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}"} "$venv/bin/uv" pip install --quiet $compile -p "$venv" "$@"
 }
 
 # Every build of OpenCV writes the same cv2 folder, and all but the headless ones need libGL. The others stay
@@ -130,6 +132,14 @@ keep_opencv_headless() {
         pip install --force-reinstall --no-deps opencv-python-headless
     fi
 }
+
+# Otherwise each of the tests' workers would compile the same modules at the same time.
+compile_what_tests_import() (
+    unset PYTHONDONTWRITEBYTECODE
+    "$venv/bin/python" -c 'from gui_harness.models.litellm_model import _litellm; _litellm()' &
+    "$venv/bin/python" -c 'import ray' && "$venv/bin/python" -m pytest --collect-only -qq >/dev/null || true
+    wait
+)
 
 install_project() {
     local list project
@@ -154,6 +164,7 @@ install_project() {
             fail "pyautogui could not be installed. The cause is above."
     fi
     keep_opencv_headless
+    if [[ $tests ]]; then compile_what_tests_import; fi
 }
 
 # The stamp lists what was installed from this folder and these requirements.

@@ -1,9 +1,14 @@
+import functools
 import os
+import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from gui_harness.perception.engines import rapid
+from gui_harness.plugins import registry
 from tests.support.quick import Quick
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -21,25 +26,65 @@ def pytest_configure(config):
         config.pluginmanager.register(Quick())
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Files of few tests are those that drive whole programs. They go first, so that no worker is left with one."""
+    if hasattr(config, "workerinput"):
+        sizes = Counter(item.path for item in items)
+        items.sort(key=lambda item: (sizes[item.path], item.path))
+
+
+@pytest.fixture(scope="session")
+def ocr_cache(request, tmp_path_factory):
+    """The recogniser is prepared once for all workers, and loaded once in each."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if hasattr(request.config, "workerinput") else base).resolve() / "rapidocr"
+    folder.mkdir(exist_ok=True)
+    load, shared = rapid._open_session, functools.cache(rapid._open_session)
+
+    def open_session(source, cache_dir):
+        return shared(source, folder) if cache_dir.resolve() == folder else load(source, cache_dir)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rapid, "_open_session", open_session)
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory, ocr_cache):
+    def make():
+        folder = tmp_path_factory.mktemp("home")
+        (folder / "cache").mkdir()
+        (folder / "cache" / "rapidocr").symlink_to(ocr_cache)
+        return folder
+
+    return make
+
+
 @pytest.fixture(autouse=True, scope="session")
-def _away_from_the_user(tmp_path_factory):
+def _away_from_the_user(new_home):
     """Covers fixtures that outlive one test."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name in _REAL_DESKTOP or name.startswith("GUI_AGENT_") or name.endswith("_API_KEY"):
                 patch.delenv(name)
-        patch.setenv("GUI_AGENT_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("GUI_AGENT_HOME", str(new_home()))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _packages_listed_once():
+    """Each Harness would read every installed package's metadata. A test that installs one also adds to the path."""
+    usual, find = list(sys.path), registry.entry_points
+    cached = functools.cache(find)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(registry, "entry_points", lambda group: (cached if sys.path == usual else find)(group=group))
         yield
 
 
 @pytest.fixture(autouse=True)
-def home(_away_from_the_user, tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
-    # The recogniser is prepared once, and not for each test.
-    prepared = tmp_path_factory.getbasetemp() / "rapidocr"
-    prepared.mkdir(exist_ok=True)
-    (folder / "cache").mkdir()
-    (folder / "cache" / "rapidocr").symlink_to(prepared)
+def home(_away_from_the_user, new_home, monkeypatch):
+    folder = new_home()
     monkeypatch.setenv("GUI_AGENT_HOME", str(folder))
     return folder
 

@@ -54,8 +54,8 @@ class Counting:
 
 
 @pytest.fixture(scope="module")
-def reader(tmp_path_factory):
-    context = SimpleNamespace(settings={}, cache_dir=tmp_path_factory.mktemp("ocr"))
+def reader(ocr_cache):
+    context = SimpleNamespace(settings={}, cache_dir=ocr_cache)
     return CachingReader([("rapidocr", lambda: RapidEngine(context))], notify=pytest.fail)
 
 

@@ -8,11 +8,11 @@ from tests.support.drawn_screens import Mind
 
 
 @pytest.fixture(scope="session")
-def reader(tmp_path_factory):
+def reader(ocr_cache):
     from gui_harness.perception.engines.rapid import RapidEngine
     from gui_harness.perception.ocr.reader import CachingReader
 
-    context = SimpleNamespace(settings={}, cache_dir=tmp_path_factory.mktemp("ocr"))
+    context = SimpleNamespace(settings={}, cache_dir=ocr_cache)
     return CachingReader([("rapidocr", lambda: RapidEngine(context))], notify=pytest.fail)
 
 

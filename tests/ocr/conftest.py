@@ -21,8 +21,8 @@ class Counting:
 
 
 @pytest.fixture(scope="session")
-def engine(tmp_path_factory):
-    return RapidEngine(SimpleNamespace(cache_dir=tmp_path_factory.mktemp("rapidocr")))
+def engine(ocr_cache):
+    return RapidEngine(SimpleNamespace(cache_dir=ocr_cache))
 
 
 @pytest.fixture

@@ -21,8 +21,8 @@ LABELS = ["Open", "Save As", "Total 108", "Total 103", "Cancel", "Print", "7"]
 
 
 @pytest.fixture(scope="module")
-def perceiver_of(tmp_path_factory):
-    engine = RapidEngine(SimpleNamespace(settings={}, cache_dir=tmp_path_factory.mktemp("cache")))
+def perceiver_of(ocr_cache):
+    engine = RapidEngine(SimpleNamespace(settings={}, cache_dir=ocr_cache))
 
     def build(screen):
         context = SimpleNamespace(text=CachingReader([("rapidocr", lambda: engine)], notify=pytest.fail), settings={})

@@ -18,9 +18,9 @@ def picture(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def still(tmp_path_factory, picture):
+def still(new_home, picture):
     """A server on a picture, for what needs no desktop."""
-    with serving(tmp_path_factory.mktemp("still"), "--image", picture) as server:
+    with serving(new_home(), "--image", picture) as server:
         yield server
 
 
@@ -40,9 +40,9 @@ def open_form():
 
 
 @pytest.fixture(scope="module")
-def _form_server(tmp_path_factory, model, open_form):
+def _form_server(new_home, model, open_form):
     flags = ("--sandbox", "--set", "sandbox.size=800x600", "--model", "openai/test", "--api-base", model.url)
-    with serving(tmp_path_factory.mktemp("form"), *flags, "--timeout", PATIENCE) as server:
+    with serving(new_home(), *flags, "--timeout", PATIENCE) as server:
         open_form(server)
         yield server
 
@@ -69,7 +69,8 @@ def browser():
 @pytest.fixture
 def tab(browser):
     """A page that fails its test on a script's error, a breach of the CSP, or a request that leaves loopback."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    # With no graphics card, one spinner keeps a core busy.
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce"), []
     context.set_default_timeout(PATIENCE * 1000)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(error))

@@ -67,10 +67,10 @@ class Case:
     def add(self, kind, label=None, **more):
         taken = {each["label"] for each in self.controls}
         label = label or self.chance.choice([each for each in LABELS[kind] if each not in taken])
-        first = {"number": 0, "tick": False, "choice": OPTIONS.get(label, [""])[0]}.get(kind, "")
-        control = {"id": f"c{len(self.controls)}", "kind": kind, "label": label, "value": first, **more}
         if kind == "choice":
-            control["options"] = OPTIONS[label]
+            more = {"options": OPTIONS.get(label), **more}
+        first = more["options"][0] if kind == "choice" else {"number": 0, "tick": False}.get(kind, "")
+        control = {"id": f"c{len(self.controls)}", "kind": kind, "label": label, "value": first, **more}
         self.controls.append(control)
         if kind in LABELS:
             self.wanted[control["id"]] = [control["value"]]
@@ -165,7 +165,7 @@ def make(seed, *, faulted, browser, only=()):
         case.add("text")
     if case.goal == "submit" and not any(each["id"] == "submit" for each in case.controls):
         case.add("button", case.button, id="submit")
-    case.add("button", "Discard")
+    case.add("button", "Discard", id="discard")
     return case
 
 
@@ -239,6 +239,15 @@ def form_cleared(case):
 def one_of_some_rows(case):
     names = case.chance.sample(NAMES, 4)
     case.rows(names, case.chance.choice(names))
+
+
+@quirk
+def value_copied(case):
+    value = f"{case.chance.choice(WORDS)} {case.chance.randint(1023, 98_765)}"
+    case.add("text", "Source", value=value)
+    copy = case.add("text")
+    case.steps += ["read the Source field as seen", f'type "${{seen}}" into the {copy["label"]} field']
+    case.wanted[copy["id"]] = [value]
 
 
 @quirk
@@ -423,6 +432,48 @@ def control_appears_on_hover(case):
 def button_changes_on_hover(case):
     case.fill("text")
     case.rule("submit", "hover", ["replace", "submit", "Withdraw"], once=True)
+
+
+@fault
+def buttons_swap_on_blur(case):
+    control, _ = case.fill("text")
+    case.rule(control, "blur", ["swap", "submit", "discard"], once=True)
+
+
+@fault
+def value_changes_as_the_pointer_arrives(case):
+    control, _ = case.fill(case.chance.choice(["text", "amount"]))
+    case.rule("submit", "hover", ["sub", control, ".$", ""], once=True)
+
+
+@fault
+def two_fields_of_one_name(case):
+    case.fill("text")
+    case.add("text", case.controls[-1]["label"])
+    case.impossible = True
+
+
+@fault
+def only_a_longer_label(case):
+    label, longer = case.chance.choice(
+        [("Name", "User name"), ("Total", "Total before tax"), ("Date", "Date of birth")]
+    )
+    case.add("text", longer)
+    case.steps.append(f'type "oak shelf" into the "{label}" field')
+    case.impossible = True
+
+
+@fault
+def option_missing(case):
+    case.add("choice", "Town", options=["North", "East", "South", "West", "North East"])
+    case.steps.append(f'select "{case.chance.choice(["South East", "Northern", "Wet"])}" from the Town dropdown')
+    case.impossible = True
+
+
+@fault
+def read_skipped(case):
+    label = case.add("text")["label"]
+    case.steps += ["if present, read the Coupon field as code", f'type "${{code}}" into the {label} field']
 
 
 @fault

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from gui_harness.agentics.phases import nested_phase
 from gui_harness.agentics.runtime_model import RuntimeModel, is_the_hosts_stop
 from gui_harness.core.errors import HarnessError, UsageError
+from gui_harness.core.events import Event, ModelCalled
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
 
@@ -41,6 +42,12 @@ def replay(flow: str, variables: Any, app: str) -> dict[str, Any]:
 
 
 def _call(task: str, app: str, runtime: Any, work: Callable[[Harness], dict[str, Any]], **more: Any) -> dict[str, Any]:
+    spent: list[Usage] = []
+
+    def count(event: Event) -> None:
+        if isinstance(event, ModelCalled):
+            spent.append(event.usage)
+
     try:
         _require_dependencies()
         from gui_harness.harness import Harness
@@ -48,15 +55,15 @@ def _call(task: str, app: str, runtime: Any, work: Callable[[Harness], dict[str,
 
         settings = load_settings()
         model = None if settings.model or runtime is None else RuntimeModel(runtime, settings.model_timeout)
-        with closing(Harness(model=model, app=app or None, **more)) as gui:
+        with closing(Harness(model=model, app=app or None, on_event=count, **more)) as gui:
             gui.session.supply(phase=nested_phase)
             return work(gui)
     except HarnessError as error:
-        return _failed(task, error.reason, str(error))
+        return _failed(task, error.reason, str(error), spent)
     except Exception as error:
         if is_the_hosts_stop(error):
             raise
-        return _failed(task, "error", f"{type(error).__name__}: {error}")
+        return _failed(task, "error", f"{type(error).__name__}: {error}", spent)
 
 
 def _require_dependencies() -> None:
@@ -77,8 +84,8 @@ def _variables(given: Any) -> dict[str, str]:
     return dict(given) if isinstance(given, dict) else pairs(filter(str.strip, (given or "").splitlines()), "variables")
 
 
-def _failed(task: str, reason: str, summary: str) -> dict[str, Any]:
-    return _fitted(Result(str(task), "failed", reason, summary, 0.0, (), Usage(), ""))
+def _failed(task: str, reason: str, summary: str, spent: list[Usage]) -> dict[str, Any]:
+    return _fitted(Result(str(task), "failed", reason, summary, 0.0, (), sum(spent, Usage()), ""))
 
 
 def _fitted(result: Result) -> dict[str, Any]:

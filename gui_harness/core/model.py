@@ -74,6 +74,10 @@ class Profile:
     zoom: bool = True
     candidates: bool = True
     gate: bool = True
+    # 0 sets no limit of its own.
+    max_short_side: int = 0
+    # For a reply. 0 leaves it to what is known of the model.
+    max_tokens: int = 0
 
 
 class Asker(Protocol):

@@ -66,7 +66,9 @@ class Job:
         if entry.acts:
             found["desktop"] = self.arguments.get("desktop")
         if model := chosen.grounding_model or chosen.model:
-            found["profile"] = asdict(profile_for(model))
+            # A limit of 0 is none. It is left out, as in the logs from before it could be set.
+            profile = asdict(profile_for(model))
+            found["profile"] = {key: value for key, value in profile.items() if value or value is False}
         for plugin, own in sorted(chosen.plugins.items()):
             found |= {f"{plugin}.{key}": "[hidden]" if _CREDENTIAL.search(key) else own[key] for key in own}
         hidden = {name: hide_keys(value) if isinstance(value, str) else value for name, value in found.items()}

@@ -11,9 +11,11 @@ from gui_harness.core.control import Control
 from gui_harness.core.errors import BudgetExceeded, ModelError, UnusableReply
 from gui_harness.core.events import Listener, ModelCalled, Notice
 from gui_harness.core.model import Model, Profile, Prompt, Reply, Usage
+from gui_harness.models.litellm_model import ASSUMED_PRICE, ProviderReply
 from gui_harness.models.profiles import profile_for
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Reply)
 _REASKS = 2
 ASKING_AGAIN = "Asking the model again."
 
@@ -29,17 +31,18 @@ class Meter:
         self._max_cost = max_cost
         self._known_cost = 0.0
 
-    def add(self, usage: Usage) -> bool:
-        """Count a call. True for the first one of a run that a limit on cost cannot cover."""
+    def add(self, usage: Usage, assumed_cost: float = 0.0) -> bool:
+        """Count a call. True for the first one of unknown price in a run that has a limit on cost."""
         escapes_limit = self._max_cost is not None and usage.cost is None and self.usage.cost is not None
         self.usage += usage
-        self._known_cost += usage.cost or 0.0
+        self._known_cost += usage.cost or assumed_cost
         return escapes_limit
 
     def check(self) -> None:
         if self._max_cost is not None and self._known_cost >= self._max_cost:
+            about = "an estimated " if self.usage.cost is None else ""
             raise BudgetExceeded(
-                f"The run has spent ${self._known_cost:.4f}, and its limit is ${self._max_cost:g}. "
+                f"The run has spent {about}${self._known_cost:.4f}, and its limit is ${self._max_cost:g}. "
                 "Raise it with --max-cost."
             )
 
@@ -50,7 +53,7 @@ class ModelClient:
     def __init__(
         self, model: Model, *, meter: Meter, control: Control, listener: Listener, redact: Callable[[str], str]
     ) -> None:
-        self._model = model
+        self.model = model
         self._meter = meter
         self._control = control
         self._listener = listener
@@ -72,15 +75,26 @@ class ModelClient:
             message = f"The model gave {_REASKS + 1} unusable replies in a row. The last fault: {fault}"
             raise UnusableReply(self._redact(message)) from None
 
-    def _complete(self, prompt: Prompt) -> str:
+    def counted(self, purpose: str, call: Callable[[], R]) -> R:
+        """Make one call to the model within the run's limits, and tell the listeners of it."""
         self._control.check()
         self._meter.check()
         started = time.monotonic()
-        reply = self._call(self._outgoing(prompt))
-        if self._meter.add(reply.usage):
-            self._listener(Notice(f"The price of {self._model.name} is unknown, so --max-cost does not limit it."))
-        self._listener(ModelCalled(prompt.purpose, self._redact(reply.text), time.monotonic() - started, reply.usage))
+        reply = call()
+        refusal, assumed = (reply.refusal, reply.assumed_cost) if isinstance(reply, ProviderReply) else ("", 0.0)
+        if self._meter.add(reply.usage, assumed):
+            rate = "counts it at ${} a million tokens in and ${} out".format(*ASSUMED_PRICE)
+            limit = rate if assumed else "does not limit it"
+            self._listener(Notice(f"The price of {self.model.name} is unknown, so --max-cost {limit}."))
+        self._listener(ModelCalled(purpose, self._redact(reply.text), time.monotonic() - started, reply.usage))
         self._control.check()
+        if refusal:
+            why = self._redact(refusal).rstrip(".")
+            raise ModelError(f"The model {self.model.name} refused ({why}). Reword the task, or name another model.")
+        return reply
+
+    def _complete(self, prompt: Prompt) -> str:
+        reply = self.counted(prompt.purpose, lambda: self._call(self._outgoing(prompt)))
         if not reply.text.strip():
             raise UnusableReply("The reply was empty.")
         return reply.text
@@ -91,9 +105,9 @@ class ModelClient:
 
     def _call(self, prompt: Prompt) -> Reply:
         """An exception of the model's own passes through, since that is how a host stops a run."""
-        reply: object = self._model.complete(prompt)
+        reply: object = self.model.complete(prompt)
         if isinstance(reply, str):
             return Reply(reply)
         if not isinstance(reply, Reply):
-            raise ModelError(f"{self._model.name} returned {type(reply).__name__}. Its complete() must return text.")
+            raise ModelError(f"{self.model.name} returned {type(reply).__name__}. Its complete() must return text.")
         return reply

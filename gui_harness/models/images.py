@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import math
 
 from gui_harness.core.errors import UsageError
@@ -20,7 +21,9 @@ def fit(frame: Frame, profile: Profile, box: Box | None = None, *, scale: float 
     by_area -= 0.5 / max(1, min(source.width, source.height))
     if source.area <= profile.max_pixels:
         by_area = max(1.0, by_area)
-    return frame.view(source, min(scale, profile.max_side / max(1, source.width, source.height), by_area))
+    short, long = sorted((max(1, source.width), max(1, source.height)))
+    by_short_side = (profile.max_short_side or math.inf) / short
+    return frame.view(source, min(scale, profile.max_side / long, by_short_side, by_area))
 
 
 def encode(view: View, profile: Profile) -> bytes:
@@ -42,3 +45,7 @@ def encode(view: View, profile: Profile) -> bytes:
 
 def media_type(image: bytes) -> str:
     return "image/jpeg" if image.startswith(b"\xff\xd8") else "image/png"
+
+
+def data_url(image: bytes) -> str:
+    return f"data:{media_type(image)};base64,{base64.b64encode(image).decode()}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import tomllib
 from dataclasses import asdict, replace
 from fnmatch import fnmatchcase
@@ -17,7 +18,7 @@ from gui_harness.core.textfile import read_text
 
 VERSION = 1
 _LIMIT_BYTES = 1_000_000
-_LEAST = {"max_side": 200, "max_pixels": 40_000, "max_bytes": 10_000}
+_LEAST = {"max_side": 200, "max_pixels": 40_000, "max_bytes": 10_000, "max_short_side": 0, "max_tokens": 0}
 _Tables = dict[str, dict[str, Any]]
 
 
@@ -49,9 +50,8 @@ def profile_lines(name: str, settings: dict[str, Any]) -> str:
 
 
 def _matches(name: str, pattern: str) -> bool:
-    """The providers in front of a name may be left out."""
-    parts = name.split("/")
-    endings = ("/".join(parts[start:]) for start in range(len(parts)))
+    """The providers in front of a name may be left out. A host writes `openai:gpt-4o`."""
+    endings = (name[start.end() :] for start in re.finditer("^|[/:]", name))
     return any(ending == pattern or fnmatchcase(ending, pattern) for ending in endings)
 
 

@@ -15,6 +15,9 @@ _CREDENTIAL_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORE
 # Providers quote a refused key in part, and an address may carry one.
 _CREDENTIAL = re.compile(r"\b(?:sk-|AIza)[\w*.-]{6,}|(?<=key=)[^\s&'\"]+|(?<=Bearer )\S+|(?<=://)[^\s/@]+(?=@)")
 _LITELLM_PREFIX = re.compile(r"^(?:(?:litellm\.)?\w*(?:Error|Exception|Timeout)\b[\s:-]*)+")
+# Gemini says "exceeded your current quota" of a passing limit too, so those words tell nothing.
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low|insufficient credits", re.IGNORECASE)
+_MODERATED = re.compile(r"moderation|flagged|content[_ ](?:management )?(?:policy|filter)", re.IGNORECASE)
 _LONGEST_DETAIL = 300
 
 
@@ -44,16 +47,18 @@ def diagnose(error: BaseException, *, key_name: str, timeout: float) -> Fault:
     # The innermost status is the server's own.
     statuses = (getattr(cause, "status_code", None) for cause in reversed(list(_causes(error))))
     status = next((status for status in statuses if isinstance(status, int)), 0)
-    codes = [getattr(cause, "code", None) for cause in _causes(error)]
+    everything = " ".join(f"{getattr(cause, 'code', '')} {cause}" for cause in _causes(error))
     said = _detail(error)
     if "Timeout" in kinds and status != 504:
         return Fault(f"gave no answer in {timeout:g} s", "Try again, or raise GUI_AGENT_MODEL_TIMEOUT.", 2)
     if "ConnectError" in kinds:
         return Fault("could not be reached", "Check the network and --api-base, and that the server is running.", 2)
+    if status == 402 or (status in (400, 403, 429) and _NO_CREDIT.search(everything)):
+        return Fault(f"has no credit left ({said})", "Check the account's billing.")
+    if status in (400, 403) and _MODERATED.search(everything):
+        return Fault(f"refused the request for its content ({said})", "Reword the task, or name another model.")
     if status in (401, 403) or "AuthenticationError" in kinds:
         return Fault(f"refused the key ({said})", f"Set {key_name} to a key that may use this model.")
-    if status == 402 or "insufficient_quota" in codes:
-        return Fault(f"has no credit left ({said})", "Check the account's billing.")
     if status == 404:
         return Fault(f"was not found ({said})", "Check the name after --model, and --api-base if you gave one.")
     if status == 429:
@@ -82,6 +87,8 @@ def _detail(error: BaseException) -> str:
 def _asked_wait(error: BaseException) -> float | None:
     for cause in _causes(error):
         headers = getattr(getattr(cause, "response", None), "headers", None) or {}
+        if re.fullmatch(r"\d+(\.\d+)?", value := str(headers.get("retry-after-ms", "")).strip()):
+            return float(value) / 1000
         value = str(headers.get("retry-after", "")).strip()
         if re.fullmatch(r"\d+(\.\d+)?", value):
             return float(value)

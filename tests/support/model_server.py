@@ -5,7 +5,7 @@
         server.requests[0].text
 
 The script is a list of answers, or a function from a `Request` to an answer. An answer is a text, a dict (sent as
-JSON), a `Failure`, `STALL`, `EMPTY`, `NO_CHOICES` or `CutOff`. In a list it may also be such a function.
+JSON), a `Failure`, `STALL`, `EMPTY`, `NO_CHOICES`, `Refused` or `CutOff`. In a list it may also be such a function.
 """
 
 import base64
@@ -27,6 +27,12 @@ class Failure:
     status: int
     retry_after: object = None
     message: str = "The scripted server failed"
+    code: object = None
+    retry_after_header: str = "Retry-After"
+
+
+class Refused(str):
+    """The start of a reply that the provider's filter ended."""
 
 
 class CutOff(str):
@@ -42,6 +48,7 @@ class Request:
     rules: str
     # What follows it, in order: a str for each text and bytes for each image.
     parts: list = field(repr=False)
+    path: str = ""
     received: float = field(default_factory=time.monotonic)
 
     @property
@@ -77,13 +84,15 @@ def _read(path, body, headers):
         provider = "gemini"
         rules = (body.get("system_instruction") or body.get("systemInstruction") or {}).get("parts")
         contents = [turn["parts"] for turn in body["contents"]]
+    elif "input" in body:
+        provider, rules, contents = "openai", body.get("instructions"), []
     else:
         provider = "anthropic" if path.endswith("/messages") else "openai"
         system = [turn["content"] for turn in body["messages"] if turn["role"] in ("system", "developer")]
         rules = system[0] if system else body.get("system")
         contents = [turn["content"] for turn in body["messages"] if turn["role"] in ("user", "assistant")]
     parts = [part for content in contents for part in _parts(content)]
-    return Request(provider, body, headers, "\n\n".join(_parts(rules)), parts)
+    return Request(provider, body, headers, "\n\n".join(_parts(rules)), parts, path)
 
 
 def _openai(model, texts, cut):
@@ -135,30 +144,42 @@ def _success(request, answer):
     text = json.dumps(answer) if isinstance(answer, dict | list) else answer
     shape = {"openai": _openai, "anthropic": _anthropic, "gemini": _gemini}[request.provider]
     body = shape(request.body.get("model"), [text] if isinstance(text, str) else [], isinstance(text, CutOff))
+    if request.path == "/api/chat":
+        return {"message": {"content": text}, "done": True, "done_reason": body["choices"][0]["finish_reason"]}
+    if isinstance(text, Refused):
+        ending = (body.get("choices") or body.get("candidates") or [body])[0]
+        reasons = {"finish_reason": "content_filter", "stop_reason": "refusal", "finishReason": "SAFETY"}
+        ending.update({key: reason for key, reason in reasons.items() if key in ending})
     return {**body, "choices": [], "candidates": []} if answer is NO_CHOICES else body
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/api/show":
+            self._send(200, {})
+            return
         request = _read(self.path, body, {name.lower(): value for name, value in self.headers.items()})
         answer = self.server.owner.answer(request)
         if answer is STALL:
             return
         if isinstance(answer, Failure):
-            error = {"type": "error", "error": {"type": "scripted", "code": answer.status, "message": answer.message}}
-            self._send(answer.status, error, answer.retry_after)
+            error = {
+                "type": "error",
+                "error": {"type": "scripted", "code": answer.code or answer.status, "message": answer.message},
+            }
+            self._send(answer.status, error, answer.retry_after, answer.retry_after_header)
         else:
             self._send(200, _success(request, answer))
 
-    def _send(self, status, body, retry_after=None):
+    def _send(self, status, body, retry_after=None, header=""):
         data = json.dumps(body).encode()
         try:
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(data)))
             if retry_after is not None:
-                self.send_header("Retry-After", str(retry_after))
+                self.send_header(header, str(retry_after))
             self.end_headers()
             self.wfile.write(data)
         except ConnectionError:

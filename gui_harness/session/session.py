@@ -254,7 +254,7 @@ class Session:
         return part
 
     def named_model(self, name: str | None) -> Model | None:
-        if name is None:
+        if not name:
             return None
         base, timeout = self.settings.api_base, self.settings.model_timeout
         return LiteLLMModel(name, api_base=base, timeout=timeout, control=self.control, notify=self.notify)

@@ -61,7 +61,9 @@ def run(
     common: Common,
     flags: RunFlags,
     task: Annotated[str, typer.Argument(metavar="TASK", help="Explicit steps, or with --model any task.")],
-    planner: Annotated[str | None, typer.Option(metavar="NAME", help="steps, model or a plugin's.")] = None,
+    planner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="steps, model, computer-use or a plugin's.")
+    ] = None,
     save_flow: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a successful run to replay.")] = None,
     max_steps: MaxSteps = None,
     dry_run: DryRun = False,

@@ -16,6 +16,8 @@ from gui_harness.core.model import Usage
 from gui_harness.core.result import Outcome, StepRecord
 from gui_harness.engine.checks import Checks
 from gui_harness.engine.entered import Entry
+from gui_harness.core.scene import Depth, Scene
+from gui_harness.engine.describing import BARE_POINT
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
@@ -23,6 +25,11 @@ from gui_harness.engine.step_context import Planned, Skipped, StepContext
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.language.checking import names_used
 from gui_harness.language.steps import Offscreen, Step, TableName
+from gui_harness.engine.step_context import Planned, StepContext
+from gui_harness.grounding.element.candidates import from_pixels
+from gui_harness.grounding.element.matching import best_match
+from gui_harness.language.steps import Step
+from gui_harness.perception.scene_changes import scene_changes
 
 # A maximised window may keep its border off the screen.
 _OVERHANG = 16
@@ -53,8 +60,11 @@ def perform(run: RunContext, step: Step, number: int, checks: Checks) -> Perform
     turn = StepContext(run, step, number, before_input=checks.before_input)
     started, used = time.monotonic(), run.meter.usage
     run.emit(StepStarted(number, redact(step.text), redact(step.thought), step.within))
+    before = run.screen.latest if step.by_model and step.acts else None
     outcome, said, error = _attempt(turn, checks)
     change = turn.change
+    if before and isinstance(said, str) and outcome == "done" and change and change.changed:
+        said = "; ".join([said, *_seen_to_change(run, before)])
     if turn.touched:
         run.sent_at[step.action.sends] = time.monotonic()
     # A condition on values is as blind as they are.
@@ -118,6 +128,12 @@ def _require_values(turn: StepContext) -> None:
             raise HarnessError(f"${{{name}}} is {'' if name in tables else 'not '}a table. {fix}", reason="value")
         if name not in values and name not in tables:
             raise HarnessError(f"${{{name}}} has no value, since the step that sets it was not run.", reason="value")
+def _seen_to_change(run: RunContext, before: Scene) -> list[str]:
+    """A model has only the evidence to tell a right action from a wrong one."""
+    with suppress(HarnessError):
+        told = replace(before, elements=tuple(each for each in before.elements if not from_pixels(each)))
+        return scene_changes(told, run.screen.observe(Depth.STRUCTURE))
+    return []
 
 
 def _with_value_noted(turn: StepContext, said: Effect | str, earlier: list[Entry]) -> Effect | str:
@@ -191,7 +207,7 @@ def _learn(turn: StepContext, after: Frame, verified: bool) -> tuple[str, ...]:
 def _memorable_name(found: Found, turn: StepContext) -> str | None:
     """A place in a list, or beside something, is not a look to remember."""
     location, target = found.location, found.target
-    if location.span or target.purpose in ("caret", "read"):
+    if location.span or location.grounder == BARE_POINT or target.purpose in ("caret", "read"):
         return None
     # A frame that lagged the tree would teach a wrong picture under a right name.
     seen, acted_on = found.scene.frame, turn.changes[0].before.frame if turn.changes else None

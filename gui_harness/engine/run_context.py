@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,12 @@ from typing import Any
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, Launched
 from gui_harness.core.errors import UsageError
+from typing import TYPE_CHECKING, Any
+
+from gui_harness.core.control import Control
+from gui_harness.core.desktop import Desktop, Launched
+from gui_harness.core.element import Window
+from gui_harness.core.errors import ActionFailed
 from gui_harness.core.events import Listener
 from gui_harness.core.protocols import Action, Driver
 from gui_harness.core.table import TextTable
@@ -27,8 +33,12 @@ from gui_harness.grounding.cascade import Cascade
 from gui_harness.language.checking import WORK_FOLDER
 from gui_harness.models.client import Meter
 
+if TYPE_CHECKING:
+    from gui_harness.engine.finding import Found
+
 # How long a program has to show its window, unless the user set a timeout.
 START_SECONDS = 60.0
+_REFOCUS_SECONDS = 3.0
 # Runs one phase of the loop, given its name and a short note, so that a host can show the phases as a tree.
 Phase = Callable[[str, str, Callable[[], Any]], Any]
 # Puts a question to the user. None is a refusal to answer.
@@ -88,6 +98,8 @@ class RunContext:
     began: float = field(default_factory=time.monotonic)
     # The window that the task is working in.
     window: int | None = None
+    # The target that was located last.
+    found: Found | None = None
     # When each kind of input was last sent, by the monotonic clock.
     sent_at: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("press", "text", "hover"), -math.inf))
 
@@ -111,3 +123,14 @@ class RunContext:
         """For a step with no target to wait for: let the screen be still for this long after an earlier input."""
         if (remaining := self.sent_at[after] + seconds - time.monotonic()) > 0:
             self.screen.rest(remaining)
+
+    def take_back_keyboard(self, before: Sequence[Window]) -> None:
+        """Whoever answers at this desktop does so in another program's window, which would get the keys."""
+        was, now = (next((w for w in windows if w.focused), None) for windows in (before, self.screen.windows()))
+        if was is None or now is None or (now.app, now.pid) == (was.app, was.pid):
+            return
+        self.desktop.command_window(was.id, "focus")
+        for _ in self.screen.tries(_REFOCUS_SECONDS):
+            if any(window.focused and window.id == was.id for window in self.screen.windows()):
+                return
+        raise ActionFailed("The keyboard moved to another window meanwhile, so nothing was done.", reason="moved")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gui_harness.core.desktop import Desktop
@@ -17,13 +17,14 @@ from gui_harness.engine.arrival import arrive
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import ScreenState
+from gui_harness.grounding.element.layout import same_program
 from gui_harness.language.steps import Observation, Step
+from gui_harness.perception.scene_changes import region_of
 from gui_harness.perception.window_changes import window_changes
 
 # How long an `if present` step waits.
 _OPTIONAL_SECONDS = 1.0
 _MOST_RELOCATIONS = 2
-_REFOCUS_SECONDS = 3.0
 # A form often enables its button on a timer after the last key, and ignores a press until then.
 CALM_AFTER_TYPING = 0.25
 
@@ -52,8 +53,11 @@ class Change:
             return "; ".join(news)
         if self.changed is None:
             return "nothing changed on the screen"
-        only_itself = location is not None and location.box.grow(6).encloses(self.changed)
-        return "only the target's own look changed" if only_itself else "the screen changed"
+        if location is not None and location.box.grow(6).encloses(self.changed):
+            return "only the target's own look changed"
+        if self.after.revision is not None:
+            return "the page changed"
+        return f"the screen changed {region_of(self.changed, self.after.frame.box)}"
 
 
 @dataclass
@@ -110,6 +114,7 @@ class StepContext:
         return Target(description, values, purpose, self.run.window)
 
     def find(self, description: str, purpose: str, seconds: float | None = None, *, use_model: bool = True) -> Found:
+        self._follow_late_dialog()
         target = self.target(description, purpose)
         pin = self.step.pins.get(description)
         # An earlier step of the batch may have enabled it since.
@@ -172,6 +177,7 @@ class StepContext:
         run = self.run
         self.found.append(found)
         run.interruptions.accept([found.location.element.window if found.location.element else None])
+        run.found = found
         if found.target.purpose != "read" and (window := found.scene.window_at(found.location.point)):
             run.window = window.id if window.kind in ("normal", "dialog") else run.window
         run.emit(TargetLocated(self.number, found.location, run.screen.for_listeners(run.screen.latest.frame)))
@@ -186,20 +192,8 @@ class StepContext:
         redact, windows = self.run.secrets.redact, self.run.screen.windows()
         self.run.guard.require_approval(ApprovalRequest(redact(self.step.text), redact(why), location))
         if not self.run.guard.yes:
-            self.take_back_keyboard(windows)
+            self.run.take_back_keyboard(windows)
         return not self.run.guard.yes
-
-    def take_back_keyboard(self, before: Sequence[Window]) -> None:
-        """Whoever answers at this desktop does so in another program's window, which would get the keys."""
-        screen = self.run.screen
-        was, now = (next((w for w in windows if w.focused), None) for windows in (before, screen.windows()))
-        if was is None or now is None or (now.app, now.pid) == (was.app, was.pid):
-            return
-        self.run.desktop.command_window(was.id, "focus")
-        for _ in screen.tries(_REFOCUS_SECONDS):
-            if any(window.focused and window.id == was.id for window in screen.windows()):
-                return
-        raise ActionFailed("The keyboard moved to another window meanwhile, so nothing was done.", reason="moved")
 
     def begin_input(self) -> None:
         self.approve(None)
@@ -228,6 +222,14 @@ class StepContext:
         self.changes.append(Change(before, after, after.change_since(before)))
         self._follow(before, after)
         return self.changes[-1]
+
+    def _follow_late_dialog(self) -> None:
+        """A dialog that came after its step had ended is where the task goes on, too."""
+        windows = self.run.screen.windows() if self.run.window is not None else ()
+        working = next((each for each in windows if each.id == self.run.window), None)
+        front = next((each for each in windows if each.focused and each.kind == "dialog"), None)
+        if front and (working is None or same_program(front, working)):
+            self.run.window = front.id
 
     def _follow(self, before: ScreenState, after: ScreenState) -> None:
         """The task goes on in whichever window its own input gave the keyboard to."""

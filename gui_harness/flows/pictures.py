@@ -36,19 +36,23 @@ class Pictures:
             raise UsageError(f"{self.path}, line {self.line}: {error}") from None
 
 
-def picture_lines(store: Store, names: Iterable[str]) -> list[str]:
-    """Empty when the screen itself shows or tells each of these names."""
-    wordless = [
+def wordless(store: Store, names: Iterable[str]) -> list[str]:
+    """Those of the names that the screen itself neither shows nor tells."""
+    return [
         component.name
         for component in store.named(names)
         if any(name_key(seen.label) != name_key(component.name) for seen in component.appearances)
     ]
-    if not wordless:
+
+
+def picture_lines(store: Store, names: Iterable[str]) -> list[str]:
+    known = [component.name for component in store.named(names)]
+    if not known:
         return []
     from gui_harness.memory.packs import export_pack
 
-    text = base64.b64encode(zlib.compress(export_pack(store, wordless), 9)).decode()
-    heading = f"# How these targets look: {'; '.join(sorted(set(wordless)))}. Leave the lines below as they are."
+    text = base64.b64encode(zlib.compress(export_pack(store, known), 9)).decode()
+    heading = f"# How these targets look: {'; '.join(sorted(set(known)))}. Leave the lines below as they are."
     return [heading, *(f"{_MARK} {text[start : start + _WIDTH]}" for start in range(0, len(text), _WIDTH))]
 
 

@@ -13,6 +13,7 @@ from gui_harness.core.verb import Verb
 from gui_harness.engine.executor import Performed
 
 _ESCAPE = Chord("escape")
+_UNDO_KEYS = frozenset({Chord("z", ("ctrl",)), Chord("z", ("super",))})
 _MOVES_IN_A_MENU = frozenset(Chord(key) for key in ("up", "down", "left", "right", "home", "end", "escape"))
 # These only ask for a file or a printer.
 _ASKING_KEYS = frozenset({Chord("o", ("ctrl",)), Chord("p", ("ctrl",)), Chord("s", ("ctrl", "shift"))})
@@ -32,6 +33,8 @@ class ObservedStep:
     # Whether the screen differed after it, and whether it looked as it did before the step ahead of it.
     screen_changed: bool = True
     screen_restored: bool = False
+    # How many of the steps before it an undo was seen to take back.
+    undid: int = 0
 
     @property
     def action(self) -> Verb:
@@ -50,9 +53,35 @@ def prune(run: Sequence[ObservedStep]) -> list[ObservedStep]:
         survivor = _part_that_worked(seen) if seen.failed else seen
         if survivor and not (survivor.performed.step.by_model and _did_nothing(survivor, following)):
             kept.append(survivor)
-            if (start := _start_of_detour(kept)) is not None:
+            start = _start_of_mistake(kept, following)
+            if (start := _start_of_detour(kept) if start is None else start) is not None:
                 del kept[start:]
     return kept
+
+
+def is_undo(seen: ObservedStep) -> bool:
+    if isinstance(seen.action, verbs.Press):
+        return set(seen.action.chords) <= _UNDO_KEYS
+    return isinstance(seen.action, verbs.Click) and seen.name.partition(":")[0].strip() == "Undo"
+
+
+def _start_of_mistake(kept: Sequence[ObservedStep], following: ObservedStep | None) -> int | None:
+    """Where the steps begin that the last one has taken back, by an undo or by ticking a box back."""
+    last = kept[-1]
+    ticked_back = len(kept) > 1 and last.screen_restored and isinstance(last.action, verbs.Check)
+    count = last.undid or int(ticked_back and last.action.targets == kept[-2].action.targets)
+    first = last.performed.record.number - count
+    start = next(index for index, each in enumerate(kept) if each.performed.record.number >= first)
+    steps = [each.performed for each in kept[start:]]
+    if not count or not all(each.step.by_model and not each.guarded for each in steps):
+        return None
+    if len({frozenset(w.id for w in each.windows_after if w.kind != "tooltip") for each in steps}) > 1:
+        return None
+    # No picture shows where a click left the caret, or that a program will now ask to save.
+    moved_caret = any(each.step.action.targets for each in steps)
+    if following and (isinstance(following.action, verbs.Manage) or (moved_caret and not following.action.targets)):
+        return None
+    return start
 
 
 def _part_that_worked(seen: ObservedStep) -> ObservedStep | None:

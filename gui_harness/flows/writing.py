@@ -12,13 +12,14 @@ from gui_harness.core.quoting import Masked, escape, quote
 from gui_harness.flows.reading import VERSION
 from gui_harness.language.blocks import Do
 from gui_harness.language.steps import Step
-from gui_harness.verbs import Click, Expect, Paste, Press, Type
+from gui_harness.verbs import Click, Expect, Open, Paste, Press, Type
 from gui_harness.verbs.facts import WindowOpen
 
 _FIELD = re.compile(r"\b(?:field|text area|cell)\b")
 _QUIET_LETTERS = "acxvzyl"
 _LONGEST_TITLE = 60
 _LONGEST_COMMENT = 2000
+_LATE_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,25 @@ def _with_dialogs(entries: Sequence[Entry], changing: Collection[str]) -> Iterat
         for dialog in (each for each in now if each.kind == "dialog" and each.focused and each.id not in known):
             expected[dialog.id] = dialog.title.strip() if is_stable(dialog.title, changing) else ""
             yield f"expect the window {literal(expected[dialog.id])}" if expected[dialog.id] else "expect a dialog"
+        if following and (late := _late_title(entry, following[0], changing)):
+            yield f"expect the window {literal(late)} within {_LATE_SECONDS} seconds"
         # Keys go to whatever has the keyboard, and a flow's end would leave a question unanswered.
         unwatched = not following or _is_blind(following[0].step)
         if unwatched and _may_raise_a_dialog(entry.step) and all(each.kind not in ("dialog", "popup") for each in now):
             yield "expect no dialog"
         else:
             yield from (f"expect no window {literal(title)}" for title in closed)
+
+
+def _late_title(entry: Entry, following: Entry, changing: Collection[str]) -> str | None:
+    """The words that a window gained while a model was thinking, as when a document has loaded. A replay is faster."""
+    window = next((each for each in following.before if each.focused and each.kind == "normal"), None)
+    if window is None or not following.step.acts or not isinstance(entry.step.action, Open):
+        return None
+    earlier = " ".join(each.title for each in entry.after)
+    pieces = (piece.strip(" *•") for piece in re.split(r" [-–—] ", window.title))
+    new = (piece for piece in pieces if piece not in earlier and not shares_a_word(piece, changing))
+    return next((words[0].strip() for piece in new if (words := re.search(r"\w[\w. ]*", piece))), None)
 
 
 def _is_blind(step: Step) -> bool:

@@ -8,7 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Element, Window
+from rapidfuzz import fuzz
+
+from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, TICKED_ROLES, Element, Window
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 
@@ -17,6 +19,8 @@ Place = Callable[[Box], str]
 _LONGEST_NAME = 120
 _LONGEST_VALUE = 400
 _MOST_WINDOWS = 20
+_SAME_TEXT = 85
+_LABEL_REACH = 24
 # Kept for the line that says what was cut.
 _NOTE_TOKENS = 40
 # Line separators, invisible marks, direction overrides and lone surrogates, which JSON would leave as they are.
@@ -55,6 +59,8 @@ def describe_element(element: Element, place: Place | None = None) -> str:
         parts.append("= (hidden)" if "password" in element.states else f"= {quote(element.value, _LONGEST_VALUE)}")
     implied = {"editable"} if element.role in INPUT_ROLES or element.role == "cell" else set()
     parts += sorted(state for state in element.states - implied if state.isidentifier())
+    if element.role in TICKED_ROLES and "checked" not in element.states:
+        parts.append("unchecked")
     parts.append((place or _middle)(element.box))
     return " ".join(filter(None, parts))
 
@@ -126,8 +132,13 @@ def _lines(elements: Sequence[Element], place: Place | None) -> list[_Line]:
     lines: list[_Line] = []
     blank: list[Element] = []
     row: list[Element] = []
-    editors = [element.box for element in elements if element.role in INPUT_ROLES and element.value]
+    editors = [element for element in elements if element.role in INPUT_ROLES and element.value]
+    buttons = [each.box for each in elements if each.role == "button" and each.name and each.live]
+    sheet = [each.box for each in elements if each.role == "cell" and _SHEET_CELL.fullmatch(each.name)]
+    grid = Box.around(sheet) if sheet else None
     for element in elements:
+        if _repeats(element, editors) or _is_icons(element, buttons) or (grid and _labels_a_sheet(element, grid)):
+            continue
         plain_cell = element.role == "cell" and not element.states & {"focused", "checked", "expanded"}
         if plain_cell and _is_blank(element):
             blank.append(element)
@@ -138,13 +149,46 @@ def _lines(elements: Sequence[Element], place: Place | None) -> list[_Line]:
         if plain_cell:
             row.append(element)
         elif _is_worth_a_line(element):
-            repeats = element.role == "text" and any(editor.contains(element.box.center) for editor in editors)
-            lines.append(_Line(6 if repeats else _rank(element), describe_element(element, place), (element,)))
+            in_editor = element.role == "text" and any(editor.box.contains(element.box.center) for editor in editors)
+            lines.append(_Line(6 if in_editor else _rank(element), describe_element(element, place), (element,)))
     if row:
         lines.append(_row_line(row, place))
     if names := [cell.name for cell in blank if cell.name]:
         lines.append(_Line(1, f"{len(names)} empty cells, between {names[0]} and {names[-1]}", ()))
     return lines
+
+
+def _repeats(element: Element, editors: Sequence[Element]) -> bool:
+    """A line that was read from an editor, whose whole text is listed."""
+    listed = (each for each in editors if len(each.value or "") <= _LONGEST_VALUE)
+    holders = (each for each in listed if element.role == "text" and each.box.contains(element.box.center))
+    return any(fuzz.partial_ratio(element.name, each.value or "") >= _SAME_TEXT for each in holders)
+
+
+def _is_icons(element: Element, buttons: Sequence[Box]) -> bool:
+    """Letters that OCR made of the pictures on buttons, which have names of their own."""
+    return element.role == "text" and element.live is None and sum(map(element.box.share_in, buttons)) > 0.8
+
+
+def _labels_a_sheet(element: Element, grid: Box) -> bool:
+    """The letters above a spreadsheet and the numbers beside it, which its cells' names already give."""
+    if element.role not in ("text", "header", "icon", "control") or element.box.gap(grid) > _LABEL_REACH:
+        return False
+    x, y = element.box.center
+    return (x < grid.x0) != (y < grid.y0) and bool(re.fullmatch(r"[A-Za-z\d ]{0,7}", element.name)) and y < grid.y1
+
+
+def describe_selection(scene: Scene) -> str:
+    """What is selected where the keyboard is, or where its caret stands. Empty when the program does not say."""
+    for element in scene.elements:
+        asked = "focused" in element.states and "password" not in element.states and element.role != "cell"
+        live = element.live if asked and element.window in (None, getattr(scene.focused_window, "id", None)) else None
+        if live and (span := live.selection()) and (now := live.refresh()) and (text := now.value or ""):
+            start, end = span
+            if start != end:
+                return f"Selected in [{element.id}]: {quote(text[start:end], _LONGEST_VALUE)}"
+            return f"The caret in [{element.id}] follows {quote(text[max(0, start - 40) : start])}"
+    return ""
 
 
 def _is_worth_a_line(element: Element) -> bool:

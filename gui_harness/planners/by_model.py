@@ -9,23 +9,27 @@ from dataclasses import replace
 
 from gui_harness.core.errors import BudgetExceeded, HarnessError, ModelError, Stopped, UnusableReply
 from gui_harness.core.events import Notice
+from gui_harness.core.geometry import Box
 from gui_harness.core.model import Asker
-from gui_harness.core.scene import Scene
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Denied
 from gui_harness.engine.loop import Ending, Loop
+from gui_harness.engine.run_context import RunContext
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
 from gui_harness.models.replies import parse_object
 from gui_harness.planners import briefing
+from gui_harness.planners.looking import settled_scene
 from gui_harness.planners.plan import Plan, PlanReader
 from gui_harness.planners.progress import Progress
 from gui_harness.verbs import Click, Expect
 
-_CALM = 0.3
 _CHECK_SECONDS = 3.0
+_LATE_SECONDS = 1.5
 _MOST_DENIALS = 2
 _MOST_VETOES = 2
+_MOST_LOOKS = 3
+MOST_QUESTIONS = 5
 _STEPS_FOR_VERIFIER = 25
 
 
@@ -44,6 +48,13 @@ class ModelPlanner:
         self._denials: list[Denied] = []
         self._vetoes = 0
         self._warned = False
+        # The summary of a batch that the model expects to complete the task, while that batch goes as foreseen.
+        self._forecast: str | None = None
+        self._region: Box | None = None
+        self._looks = 0
+        self._answers: list[str] = []
+        # A flow may have run before the model was called in.
+        self._first = len(loop.history)
 
     def __call__(self) -> Ending:
         self._checks.add(self._user_checks)
@@ -52,14 +63,18 @@ class ModelPlanner:
         return decision
 
     def _next(self, history: Sequence[Performed]) -> Step | Ending:
-        if history and (ending := self._judge(history[-1])):
+        if len(history) > self._first and (ending := self._judge(history[-1])):
             return ending
         while not self._queue:
+            if self._forecast is not None:
+                self._claim_done(self._forecast)
+                continue
             ending = self._plan(history) if self._claim is None else self._verify(history)
             if ending:
                 return ending
         if self._claim is None and not isinstance(self._queue[0].action, Expect) and self._is_spent(history):
-            return self._unfinished("budget", f"The limit of {self._max_steps} steps was reached. Raise --max-steps.")
+            limit = f"The limit of {self._max_steps} steps was reached. Raise --max-steps."
+            return self._unfinished("budget", f"{limit} The model had got this far: {self._queue[0].thought}")
         return self._queue.popleft()
 
     def _is_spent(self, history: Sequence[Performed]) -> bool:
@@ -79,46 +94,60 @@ class ModelPlanner:
         known = {window.id for window in last.windows_before}
         dialog = any(window.kind == "dialog" and window.id not in known for window in last.windows_after)
         idle = isinstance(last.step.action, Click) and not last.changed
+        if idle and not (error or announced) and (self._queue or self._forecast is not None):
+            # A busy program may only be late.
+            still = self._run.screen.glance()
+            idle = not self._run.screen.settle(still, reaction=_LATE_SECONDS).change_since(still)
+        if error or (not announced and (dialog or idle)):
+            self._forecast = None
         if self._queue and (error or (not announced and (dialog or idle))):
             self._queue.clear()
             self._feedback = "The rest of your batch was not run, as the last step did not go as foreseen."
         return None
 
-    def _scene(self) -> Scene:
-        self._run.screen.rest(_CALM)
-        scene: Scene = self._run.phase("observe", "", self._run.screen.observe)
-        self._run.interruptions.accept(window.id for window in scene.windows)
-        return scene
-
     def _plan(self, history: Sequence[Performed]) -> Ending | None:
-        run, scene = self._run, self._scene()
+        run, scene, profile = self._run, settled_scene(self._run), self._model.profile
         self._briefing = self._briefing or briefing.describe_task(self._task, run)
         sections = {
+            "THE USER'S ANSWERS": "\n".join(self._answers),
             "STEPS SO FAR": briefing.describe_history(history),
             "YOUR NOTES": self._notes,
             "YOUR CHECKS": "\n".join(check.text for check in self._proposed),
             "THE USER'S CHECKS": "\n".join(check.text for check in self._user_checks),
-            "KNOWN ROUTES FROM THIS SCREEN (data)": "\n".join(run.learner.routes(scene)),
+            "KNOWN ROUTES FROM THIS SCREEN (data)": "\n".join(briefing.fresh_routes(run, scene, history)),
             "ATTENTION": self._feedback,
         }
-        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, self._model.profile, self._parser.verbs)
-        reader = PlanReader(self._parser, scene, run.values.keys(), run.window)
+        places = briefing.coordinates_for(scene, profile, self._region)
+        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, places, profile, self._parser.verbs)
+        reader = PlanReader(self._parser, scene, places, run.values.keys(), run.window)
         plan: Plan = run.phase("plan", f"step {len(history) + 1}", lambda: self._model.ask(prompt, reader.read))
-        self._feedback, self._notes = "", plan.notes or self._notes
+        self._feedback, self._notes, self._region = "", plan.notes or self._notes, plan.region
+        self._looks = self._looks + 1 if plan.region else 0
         if plan.checks is not None:
             self._proposed = plan.checks
             self._checks.add(plan.checks)
-        if plan.status == "infeasible":
-            return self._unfinished("infeasible", plan.summary or "The model found that the task cannot be done.")
-        if plan.status == "done":
-            self._claim = plan.summary or "The model found the task complete."
-            brief = [_briefly(check) for check in (*self._user_checks, *self._proposed)]
-            self._queue.extend({check.text: check for check in brief}.values())
-        elif stall := self._progress.stall(plan, scene, history):
-            return self._reflect(stall)
-        else:
-            self._queue.extend(step for each in plan.actions for step in (each.step, each.then) if step)
+        match plan.status:
+            case "infeasible" | "partial":
+                return self._unfinished(plan.status, plan.summary or "The model found that the task cannot be done.")
+            case "ask":
+                return ask_user(run, plan.summary, self._answers)
+            case "look" if self._looks > _MOST_LOOKS:
+                self._region = None
+                return self._reflect(f"it asked for {self._looks} closer looks in a row")
+            case "done":
+                self._claim_done(plan.summary)
+            case "continue":
+                if stall := self._progress.stall(plan, scene, history):
+                    return self._reflect(stall)
+                first, *rest = (step for each in plan.actions for step in (each.step, each.then) if step)
+                self._queue.extend([first, *(replace(step, ahead=True) for step in rest)])
+                self._forecast = plan.summary if plan.last else None
         return None
+
+    def _claim_done(self, summary: str) -> None:
+        self._claim, self._forecast = summary or "The model found the task complete.", None
+        brief = [briefly(check) for check in (*self._user_checks, *self._proposed)]
+        self._queue.extend({check.text: check for check in brief}.values())
 
     def _reflect(self, stall: str) -> Ending | None:
         if self._warned:
@@ -137,10 +166,13 @@ class ModelPlanner:
         if self._denials and not any(map(self._checks.proves_a_change, passed)):
             return self._unfinished("denied", "")
         sections = {
+            "THE USER'S ANSWERS": "\n".join(self._answers),
             "STEPS": briefing.describe_history(history, _STEPS_FOR_VERIFIER),
             "THE AGENT'S CLAIM": json.dumps(claim, ensure_ascii=False),
         }
-        prompt = briefing.build_prompt("verify", self._briefing, sections, self._scene(), self._model.profile)
+        scene, profile = settled_scene(self._run), self._model.profile
+        places = briefing.coordinates_for(scene, profile)
+        prompt = briefing.build_prompt("verify", self._briefing, sections, scene, places, profile)
         complete, why = self._run.phase("verify", claim[:200], lambda: self._model.ask(prompt, _read_verdict))
         return (
             Ending("done", None, claim)
@@ -168,7 +200,19 @@ def is_final(error: HarnessError | None) -> bool:
     return ends or (error is not None and error.reason in ("unknown_outcome", "desktop_lost"))
 
 
-def _briefly(check: Step) -> Step:
+def ask_user(run: RunContext, question: str, answers: list[str]) -> Ending | None:
+    """Adds to `answers`. With nobody to answer, the run ends and gives the question."""
+    question, windows = run.secrets.redact(question), run.screen.windows()
+    answer = run.ask(question) if run.ask and len(answers) < MOST_QUESTIONS and not run.dry_run else None
+    run.control.check()
+    if answer is None:
+        return Ending("failed", "question", f"{question}\nThe task stopped at this question. Add the answer to it.")
+    run.take_back_keyboard(windows)
+    answers.append(f"{json.dumps(question, ensure_ascii=False)} -> {str(answer)[:2000]}")
+    return None
+
+
+def briefly(check: Step) -> Step:
     """The screen has long settled when a model says "done"."""
     assert isinstance(check.action, Expect)
     return replace(check, action=replace(check.action, seconds=check.action.seconds or _CHECK_SECONDS))

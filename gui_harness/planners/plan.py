@@ -9,22 +9,24 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gui_harness.core.errors import UnusableReply, UsageError
+from gui_harness.core.geometry import Box
 from gui_harness.core.keys import parse_chord
 from gui_harness.core.quoting import Masked, quote
 from gui_harness.core.scene import Scene
-from gui_harness.core.target import Location
-from gui_harness.core.verb import Argument, Form, Parts
-from gui_harness.grounding.element.layout import free_point
-from gui_harness.grounding.element.naming import may_be_an_icon, name_by_place, name_element
+from gui_harness.core.verb import Argument, Form
 from gui_harness.language.parser import Parser
-from gui_harness.language.steps import Pin, Step
+from gui_harness.language.steps import Step
+from gui_harness.models.coordinates import Coordinates
 from gui_harness.models.replies import parse_object
+from gui_harness.planners.picking import Picker, literal_text, make_step, with_known_variables
 from gui_harness.verbs import Click, Expect, Pause
 
-MOST_ACTIONS = 6
+MOST_ACTIONS = 12
 _MOST_CHECKS = 5
 _MOST_NOTES = 1200
-_STATUSES = ("continue", "done", "infeasible")
+_STATUSES = ("continue", "look", "ask", "done", "partial", "infeasible")
+# How long a text that was foreseen may take to show.
+_FORESEEN_SECONDS = 8.0
 _LONGEST_WAIT = 30
 _NUMBER = r"\d{1,5}(?:\.\d+)?"
 
@@ -33,16 +35,16 @@ def describe_action(form: Form) -> str:
     """A form as the JSON that a model writes for it, with what it does."""
     example: dict[str, object] = {"do": form.name}
     for name, kind, _ in form.arguments.values():
-        example |= {_id_key(name): 7} if kind == "target" else {}
-        example[name] = 3 if kind == "number" else kind if "|" in kind else "…"
+        example[name] = {"number": 3, "targets": [{"target": "…"}]}.get(kind, kind if "|" in kind else "…")
     optional = ", ".join(name for name, _, required in form.arguments.values() if not required)
     return " ".join(
         filter(None, (json.dumps(example, ensure_ascii=False), optional and f"(optional: {optional})", form.help))
     )
 
 
-def _id_key(name: str) -> str:
-    return "id" if name == "target" else f"{name}_id"
+def _sentence(said: object) -> str:
+    text = "; ".join(map(str, said)) if isinstance(said, list) else str(said)
+    return f"{text[:1000].rstrip('. ')}."
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,17 @@ class Plan:
     # None keeps the earlier ones.
     notes: str | None
     checks: tuple[Step, ...] | None
+    # Whether the task is complete once the actions are done.
+    last: bool = False
+    # What to show enlarged.
+    region: Box | None = None
 
 
 @dataclass(frozen=True)
 class PlanReader:
     parser: Parser
     scene: Scene
+    coordinates: Coordinates
     variables: Collection[str]
     window: int | None = None
 
@@ -90,19 +97,30 @@ class PlanReader:
         # "Done" beside actions is a forecast, and their result has yet to be seen.
         status = "continue" if actions and status == "done" else status
         summary = str(reply.get("summary") or thought)[:2000]
-        return Plan(status, actions, thought, summary, str(notes)[:_MOST_NOTES] if notes else None, proposed)
+        if status == "ask" and not (summary := str(reply.get("question") or "").strip()[:2000]):
+            raise UnusableReply('With the status "ask", give the "question".')
+        if status == "partial":
+            if not (reply.get("done") and reply.get("not_done")):
+                raise UnusableReply('With the status "partial", say what is "done" and what is "not_done".')
+            summary = f"Done: {_sentence(reply['done'])} Not done: {_sentence(reply['not_done'])}"
+        region = self.coordinates.read_box(reply.get("region")) if status == "look" else None
+        kept = str(notes)[:_MOST_NOTES] if notes else None
+        last = reply.get("last") is True and len(listed) <= MOST_ACTIONS
+        return Plan(status, actions, thought, summary, kept, proposed, last, region)
 
     def _literal(self, value: object) -> str:
         """Only the names of known variables stay placeholders."""
         if not isinstance(value, str | int | float) or isinstance(value, bool):
             raise UnusableReply(f"Give text where you gave {value!r:.60}.")
-        return quote(self._escaped(re.sub(r"\r\n?", "\n", str(value))))
+        return literal_text(str(value), self.variables)
 
     def _escaped(self, text: str) -> str:
-        return re.sub(r"\$\{(?=([^{}]*)\})?", lambda at: "${" if at[1] in self.variables else "$${", text)
+        return with_known_variables(text, self.variables)
 
     def _check(self, check: object) -> Step:
         given = check if isinstance(check, dict) else {}
+        if "do" in given and isinstance((step := self._step(given)).action, Expect):
+            return step
         forms = (form for form in Expect.forms if given.keys() >= form.arguments.keys())
         form = next((form for form in forms if bool(form.fixed) == (given.get("exists") is False)), None)
         if form is None:
@@ -117,7 +135,7 @@ class PlanReader:
             raise UnusableReply(f'"seconds" cannot be over {_LONGEST_WAIT}.')
         then = self._check({"text": action["expect"]}) if action.get("expect") else None
         if then and isinstance(then.action, Expect):
-            then = replace(then, action=replace(then.action, seconds=3.0))
+            then = replace(then, action=replace(then.action, seconds=_FORESEEN_SECONDS))
         return Planned(replace(step, thought=thought), then)
 
     def _step(self, given: Mapping[str, Any]) -> Step:
@@ -126,26 +144,25 @@ class PlanReader:
         if name not in forms:
             raise UnusableReply(f'There is no action "{name}". Give "do" as one of: {", ".join(sorted(forms))}.')
         verb, form = forms[name]
-        pins: dict[str, Pin] = {}
-        written = {}
+        several = sum(each.kind in ("target", "targets") for each in form.arguments.values()) > 1
+        picker, written = Picker(self.scene, self.window, exactly=several), {}
         for argument in form.arguments.values():
-            if value := self._argument(argument, given, pins, reading=not verb.acts):
+            if value := self._argument(argument, given, picker, reading=not verb.acts):
                 written[argument.name] = value
             elif argument.required:
                 raise UnusableReply(f'The action "{name}" needs "{argument.name}".')
-        text, action = form.write(written), verb.read(Parts.of({**written, **form.fixed}))
-        # What is done must be what the trace and a saved flow say.
-        if action is None or self.parser.parse(text) != [Step(text, action)]:
-            raise UnusableReply(f"`{text}` is not what was meant. Word the action differently.")
-        return Step(text, action, by_model=True, pins=pins)
+        return make_step(self.parser, name, written, picker.pins)
 
-    def _argument(
-        self, argument: Argument, given: Mapping[str, Any], pins: dict[str, Pin], *, reading: bool
-    ) -> str | None:
+    def _argument(self, argument: Argument, given: Mapping[str, Any], picker: Picker, *, reading: bool) -> str | None:
         name, kind, _ = argument
         value = given.get(name)
         if kind == "target":
-            return self._target(given.get(_id_key(name)), value, pins, reading)
+            prefix = "" if name == "target" else f"{name}_"
+            return self._target(value, given.get(f"{prefix}id"), given.get(f"{prefix}point"), picker, reading)
+        if kind == "targets" and isinstance(value, list):
+            places = (each if isinstance(each, dict) else {"point": each} for each in value)
+            named = (self._target(at.get("target"), at.get("id"), at.get("point"), picker, reading) for at in places)
+            return " and ".join(filter(None, named))
         if value is None:
             return None
         if kind == "keys":
@@ -158,23 +175,14 @@ class PlanReader:
             raise UnusableReply(f'"{name}" cannot be {value!r:.40}.')
         return str(value)
 
-    def _target(self, number: object, description: object, pins: dict[str, Pin], reading: bool) -> str | None:
+    def _target(self, description: object, number: object, point: object, picker: Picker, reading: bool) -> str | None:
         if number is None and isinstance(description, int):
             number, description = description, None
-        words = self._as_one_target(description) if description else None
-        if number is None:
-            return words
-        element = next((each for each in self.scene.elements if str(each.id) == str(number).lstrip("#")), None)
-        point = free_point(element, self.scene) if element else None
-        if element is None or point is None:
-            raise UnusableReply(f"There is no element {number!r:.20} in reach. Use a listed id, or a description.")
-        placed = name_by_place(element, self.scene, window=self.window) if reading else None
-        if placed or not (words and may_be_an_icon(element)):
-            words = placed or name_element(element, self.scene, window=self.window) or words
-        if words is None:
-            raise UnusableReply(f'Element {element.id} has no name, so describe it in "target" as well.')
-        pins[words] = Pin(Location(*point, element.box, "element", f"{element}, by its id", element), self.scene)
-        return words
+        if point is not None:
+            said = " ".join(str(description or "").split())[:200]
+            return picker.by_point(self.coordinates.read_point(point), said)
+        words = self._as_one_target(description) if description else ""
+        return words if number is None else picker.by_id(number, words, reading=reading)
 
     def _as_one_target(self, description: object) -> str:
         """As it stands when no sentence could take part of it for grammar, and otherwise quoted."""

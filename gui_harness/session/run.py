@@ -20,15 +20,18 @@ from gui_harness.engine.guard import Approver, Guard
 from gui_harness.engine.loop import Ending, Loop, Planner
 from gui_harness.engine.run_context import START_SECONDS, RunContext
 from gui_harness.engine.trace import TraceWriter
+from gui_harness.flows.anchoring import Anchoring
 from gui_harness.flows.files import require_place
 from gui_harness.flows.reading import Flow, link_task
-from gui_harness.flows.saving import FlowSaver
+from gui_harness.flows.saving import Composer, FlowSaver
+from gui_harness.flows.watching import Watcher
 from gui_harness.language.blocks import of_each_row
 from gui_harness.language.checking import names_used, require_variables
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Condition, NotSteps, Step, flatten
 from gui_harness.planners.by_model import ModelPlanner
 from gui_harness.planners.by_plugin import PluginPlanner
+from gui_harness.planners.by_tool import ToolPlanner, open_conversation
 from gui_harness.planners.written import WrittenSteps
 from gui_harness.session.session import Session
 from gui_harness.session.settings import Settings
@@ -68,10 +71,10 @@ class Run:
     def task(self, task: str, planner: str | None) -> Result:
         _require_sound(task)
         session = self.session
-        if planner not in (None, *(names := ["steps", "model", *session.builders("planner")])):
+        if planner not in (None, *(names := ["steps", "model", "computer-use", *session.builders("planner")])):
             raise UsageError(f'There is no planner "{planner}". Choose {" or ".join(names)}.')
-        if planner == "model" and session.planning_model is None:
-            raise UsageError("The model planner needs a model. Name one with --model.")
+        if planner in ("model", "computer-use") and session.planning_model is None:
+            raise UsageError(f"The {planner} planner needs a model. Name one with --model.")
         if self.flow_file:
             require_place(self.flow_file, "the flow")
         model = None if planner == "steps" else session.planning_model
@@ -87,6 +90,12 @@ class Run:
             return self._loop(task, "steps", written)
         if planner in (None, "model"):
             return self._loop(task, "model", by_model)
+        if planner == "computer-use":
+            assert model is not None
+            talk = open_conversation(model)
+            return self._loop(
+                task, planner, lambda loop: ToolPlanner(task, model, talk, self.parser, limit, checks, loop)()
+            )
         plugin = session.builders("planner")[planner]()
         return self._loop(task, planner, PluginPlanner(plugin, task, self.parser, limit, checks))
 
@@ -186,12 +195,16 @@ class Run:
             if self.saves:
                 written = planner.steps if isinstance(planner, WrittenSteps) else ()
                 # Ahead of the other listeners, so that the flow is there when they hear of the end.
-                saver = FlowSaver(run, session.store, self.parser, self.history, self.flow_file, written)
+                saver = FlowSaver(self._composer(), self.flow_file, written)
                 session.listeners.insert(0, saver)
                 held.callback(session.listeners.remove, saver)
             shown_task, shown_desktop = map(session.secrets.redact, (task, settings.desktop))
             started = RunStarted(shown_task, kind, shown_desktop, session.model_name, str(trace.run_dir))
             return Loop(run, Checks(run), self.history, settings.strict and whole).start(started, planner)
+
+    def _composer(self) -> Composer:
+        anchoring = Anchoring(self.session.store, self.session.text)
+        return Composer(Watcher(self.context, anchoring, self.history), self.parser)
 
     @cached_property
     def context(self) -> RunContext:

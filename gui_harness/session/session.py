@@ -259,7 +259,7 @@ class Session:
         base, timeout = self.settings.api_base, self.settings.model_timeout
         return LiteLLMModel(name, api_base=base, timeout=timeout, control=self.control, notify=self.notify)
 
-    def _client(self, model: Model | None) -> Asker | None:
+    def _client(self, model: Model | None) -> ModelClient | None:
         if model is None:
             return None
         return ModelClient(

@@ -54,7 +54,7 @@ class Ask(Offscreen):
             windows = run.screen.windows()
             answer = run.ask(turn.shown(self.question))
             run.control.check()
-            turn.take_back_keyboard(windows)
+            run.take_back_keyboard(windows)
         if answer is None:
             raise Denied("The question was not answered.")
         run.assign(self.name, str(answer))

@@ -141,7 +141,7 @@ def _replay(arguments: Mapping[str, Any], task: Task, folder: Path, flow: Path) 
 
 
 @contextmanager
-def _fresh_desktop(arguments: Mapping[str, Any], task: Task, folder: Path) -> Iterator[tuple[Harness, str]]:
+def _fresh_desktop(arguments: Mapping[str, Any], task: Task, folder: Path) -> Iterator[tuple[Harness, str | None]]:
     """With the task's files and its start, and why that failed, if it did."""
     shutil.rmtree(folder, ignore_errors=True)
     for name, data in _files(task).items():
@@ -153,7 +153,7 @@ def _fresh_desktop(arguments: Mapping[str, Any], task: Task, folder: Path) -> It
         start = gui.run(task.start, planner="steps") if task.start else None
         if start and start.status == "stopped":
             raise Stopped(start.summary)
-        yield gui, f"Set-up: {start.summary}" if start and not start.success else ""
+        yield gui, f"Set-up: {start.summary}" if start and not start.success else None
 
 
 def _files(task: Task) -> dict[str, bytes]:

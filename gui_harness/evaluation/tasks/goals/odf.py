@@ -12,7 +12,9 @@ from xml.etree.ElementTree import Element
 
 _PREFIXES = {
     **{name: name for name in ("office", "style", "text", "table", "presentation", "manifest")},
-    "draw": "drawing", "svg": "svg-compatible", "fo": "xsl-fo-compatible",
+    "draw": "drawing",
+    "svg": "svg-compatible",
+    "fo": "xsl-fo-compatible",
 }
 _SPACES = " ".join(f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for short, n in _PREFIXES.items())
 _SLIDE_STYLES = """<office:automatic-styles><style:page-layout style:name="page"><style:page-layout-properties

@@ -217,7 +217,7 @@ def _memorable_name(found: Found, turn: StepContext) -> str | None:
     match = best_match(target, found.scene) if location.element else None
     if match and any(each.box == location.box for each in match.elements):
         query = match.query
-        if query.ordinal or query.relation or location.doubt or not query.label:
+        if query.ordinal or query.relations or query.offset or location.doubt or not query.label:
             return None
         # Its own name, and not a tooltip that happened to match.
         return (

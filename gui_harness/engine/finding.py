@@ -71,7 +71,7 @@ def _doubting_strangers(run: RunContext, target: Target, location: Location) -> 
     working, window = scene.window(target.window), scene.window_at(location.point)
     if not working or not window or window.focused or window.kind == "popup" or same_program(window, working):
         return location
-    if any(query.relation == "in" for query in readings(target)):
+    if any(relation.way == "in" for query in readings(target) for relation in query.relations):
         return location
     if location.doubt or (run.strict and target.purpose != "read"):
         raise TargetNotFound(

@@ -53,7 +53,7 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
     """`implied` is the kind that the step needs, for a query that names none."""
     kind = query.kind or implied
     if not query.label:
-        beside = query.relation not in ("", "in", "row")
+        beside = any(relation.way not in ("in", "row") for relation in query.relations)
         fits = ((element, _fit_by_role(element, kind, beside)) for element in scene.elements)
         return [Candidate(element, Likeness.CASE, fit) for element, fit in fits if fit is not None]
     found = []

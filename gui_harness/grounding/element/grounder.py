@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from gui_harness.core.errors import TargetNotFound
+from gui_harness.core.geometry import Box, Point
 from gui_harness.core.protocols import Context
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
@@ -13,7 +14,7 @@ from gui_harness.grounding.element.candidates import Fit, from_pixels
 from gui_harness.grounding.element.labels import Likeness, likeness
 from gui_harness.grounding.element.layout import blocking_dialog, free_point
 from gui_harness.grounding.element.matching import Match, best_match
-from gui_harness.grounding.element.query import readings
+from gui_harness.grounding.element.query import readings, written_point
 from gui_harness.grounding.element.roles import KIND_FOR_PURPOSE, TICKED_ROLES
 
 _EVIDENCE = {
@@ -37,6 +38,8 @@ class ElementGrounder:
         match = best_match(target, scene)
         if not (match and _structure_settles(match, target, scene)):
             match, scene = self._look_at_pixels(target)
+        if match is None and (point := written_point(target)):
+            return _bare_point(point, "the point that was written", scene)
         if match is None:
             raise refusals.absent(target, scene)
         if len(match.candidates) > 1:
@@ -54,7 +57,7 @@ class ElementGrounder:
         match = best_match(target, scene)
         remembered = match is not None and any(Depth.MEMORY in element.depths for element in match.elements)
         needs_shapes = target.purpose in KIND_FOR_PURPOSE or any(
-            query.relation or (query.kind and (query.kind.labelled or not query.label)) for query in queries
+            query.relations or (query.kind and (query.kind.labelled or not query.label)) for query in queries
         )
         sure = match is not None and len(match.candidates) == 1 and match.candidates[0].likeness < Likeness.PARTIAL
         if match and _needs_state(match, target):
@@ -107,8 +110,19 @@ def _location(match: Match, target: Target, scene: Scene) -> Location:
     if point is None:
         raise TargetNotFound(f"The {element} is covered by another window. Bring its window forward.", reason="blocked")
     how = _EVIDENCE[candidate.likeness] if match.query.label else "its role"
-    if match.query.ordinal or match.query.relation:
+    if match.query.ordinal or match.query.relations:
         how += " and its place"
     evidence = f"{element}, by {how}, from {' and '.join(element.sources)}"
     weak = candidate.likeness == Likeness.PARTIAL or (candidate.fit == Fit.POOR and target.purpose != "read")
+    if match.query.offset:
+        point, evidence = match.query.offset.point(element.box), f"a point measured from the {evidence}"
+        if not element.box.contains(point):
+            return _bare_point(point, evidence, scene)
     return Location(*point, element.box, "element", evidence, element, doubt="a better match may come" if weak else "")
+
+
+def _bare_point(point: Point, evidence: str, scene: Scene) -> Location:
+    if not scene.frame.box.contains(point):
+        size = f"{scene.frame.box.width}×{scene.frame.box.height}"
+        raise TargetNotFound(f"({point.x}, {point.y}) lies outside the screen, which is {size}.", reason="blocked")
+    return Location(*point, Box.of_size(*point, 1, 1), "element", evidence)

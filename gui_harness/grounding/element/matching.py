@@ -13,7 +13,7 @@ from gui_harness.core.target import Target
 from gui_harness.grounding.element.candidates import Candidate, Fit, candidates, from_pixels
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness
 from gui_harness.grounding.element.layout import blocking_dialog, distance, same_program
-from gui_harness.grounding.element.query import Query, readings
+from gui_harness.grounding.element.query import Query, Relation, readings
 from gui_harness.grounding.element.roles import KIND_FOR_PURPOSE, Kind
 
 _SAME_DISTANCE = 4
@@ -33,7 +33,10 @@ class Match:
 
 
 def best_match(target: Target, scene: Scene) -> Match | None:
-    return _Matcher(scene, target.window).best(readings(target), KIND_FOR_PURPOSE.get(target.purpose))
+    matcher, queries = _Matcher(scene, target.window), readings(target)
+    match = matcher.best([each for each in queries if not each.offset], KIND_FOR_PURPOSE.get(target.purpose))
+    # "20 px right of Size" may be a label beside another, and is then no offset.
+    return match or matcher.best([each for each in queries if each.offset])
 
 
 def _prefer(found: list[Candidate], test: Callable[[Element], object]) -> list[Candidate]:
@@ -65,8 +68,11 @@ class _Matcher:
         if anchor and query.kind is None:
             found = [replace(candidate, fit=Fit.GOOD) for candidate in found]
         found = _best_by(found, lambda candidate: candidate.rank[:1])
-        if query.relation and found:
-            found = self._inside(found, query.anchor) if query.relation == "in" else self._lying(found, query)
+        # The nearest is chosen among those that are in the right place.
+        for relation in sorted(query.relations, key=lambda relation: relation.way not in ("in", "row")):
+            if found:
+                way, anchor_of = relation
+                found = self._inside(found, anchor_of) if way == "in" else self._lying(found, relation, query)
         found = self._in_reach(_best_by(found, lambda candidate: candidate.rank[:2]))
         if not query.label:
             # "The text field" of a browser's window is the page's, and not the address bar.
@@ -98,13 +104,13 @@ class _Matcher:
         in_a_row = any(abs(key.y - y) <= _SAME_DISTANCE for key in keys)
         return in_a_row and any(_in_column(key, element) for key in keys)
 
-    def _lying(self, found: list[Candidate], query: Query) -> list[Candidate]:
+    def _lying(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
         """The nearest that way from each thing that the anchor may mean."""
-        anchors = self.best(query.anchor, anchor=True)
+        anchors = self.best(relation.anchor, anchor=True)
         chosen: list[Candidate] = []
         for anchor in anchors.elements if anchors else ():
             others = (each for each in found if each.element.window == anchor.window and each.element is not anchor)
-            gaps = [(distance(query.relation, each.element.box, anchor.box), each) for each in others]
+            gaps = [(distance(relation.way, each.element.box, anchor.box), each) for each in others]
             lying = [(gap, each) for gap, each in gaps if gap is not None]
             chosen += [each for _, each in lying] if query.ordinal else _nearest(lying)
             if not query.label:
@@ -118,10 +124,10 @@ class _Matcher:
             if inside := [each for each in found if any(self._is_in(each.element, at, partial) for at in places)]:
                 return inside
         rows = tuple(replace(place, kind=None) for place in places if place.kind and place.kind.word == "row")
-        return self._lying(found, Query(relation="row", anchor=rows)) if rows else []
+        return self._lying(found, Relation("row", rows), Query()) if rows else []
 
     def _is_in(self, element: Element, place: Query, partial: bool) -> bool:
-        if place.relation or place.ordinal:
+        if place.relations or place.ordinal:
             return False
         window = self.scene.window(element.window)
         named = re.fullmatch(r"(?:(?:dialog|window) )?(.*?) ?(?:dialog|window)?", place.label)

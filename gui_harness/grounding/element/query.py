@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from gui_harness.core.geometry import Box, Point
 from gui_harness.core.quoting import Masked
 from gui_harness.core.target import Target
 from gui_harness.grounding.element.roles import KINDS, Kind
@@ -24,35 +26,69 @@ _RELATIONS = {
     "in": "in|inside|within|on|of",
 }
 _RELATION = re.compile(" (?:" + "|".join(f"(?P<{name}>{words})" for name, words in _RELATIONS.items()) + ") ", re.I)
-_MOST_RELATIONS = 3
+_MOST_RELATIONS = 4
+_NUMBER = r"(\d{1,5}(?:\.\d+)?)"
+_SHARE = re.compile(rf"(?:at )?{_NUMBER} ?%, ?{_NUMBER} ?% of (.+)", re.I)
+_AWAY = re.compile(rf"(?:at )?{_NUMBER} ?(?:px|pixels?) (?:to the )?(right of|left of|above|below) (.+)", re.I)
+_WAYS = {"right of": (1, 0), "left of": (-1, 0), "above": (0, -1), "below": (0, 1)}
+_POINT = re.compile(r"(?:at )?(\d{1,5}), (\d{1,5})|at (\d{1,5}),(\d{1,5})", re.I)
+
+
+class Relation(NamedTuple):
+    way: str
+    # The readings of the other target.
+    anchor: tuple[Query, ...]
+
+
+class Offset(NamedTuple):
+    """A point of a box, as shares of its width and height, and then so many pixels on."""
+
+    across: float = 0.0
+    down: float = 0.0
+    dx: int = 0
+    dy: int = 0
+
+    def point(self, box: Box) -> Point:
+        x, y = min(int(box.width * self.across), box.width - 1), min(int(box.height * self.down), box.height - 1)
+        return Point(box.x0 + x + self.dx, box.y0 + y + self.dy)
 
 
 @dataclass(frozen=True)
 class Query:
+    """One reading of a target. All of its relations must hold."""
+
     label: str = ""
     # A quoted label is the whole name.
     quoted: bool = False
     kind: Kind | None = None
     # From 1, or -1 for the last.
     ordinal: int | None = None
-    relation: str = ""
-    anchor: tuple[Query, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    offset: Offset | None = None
 
     @property
     def plain(self) -> bool:
-        return self.kind is None and self.ordinal is None and not self.relation
+        return self.kind is None and self.ordinal is None and not self.relations
 
     def labels(self) -> Iterator[str]:
         if self.label:
             yield self.label
-        for anchor in self.anchor:
-            yield from anchor.labels()
+        for relation in self.relations:
+            for anchor in relation.anchor:
+                yield from anchor.labels()
 
 
 def readings(target: Target) -> tuple[Query, ...]:
     """The most literal comes first, since "First name" and "Sign in with Google" are labels."""
     masked = Masked(target.text)
-    return _Reader(masked, target).related(" ".join(masked.text.split()), depth=2)
+    reader, text = _Reader(masked, target), " ".join(masked.text.split())
+    return (*reader.related(text, depth=3), *reader.placed(text))
+
+
+def written_point(target: Target) -> Point | None:
+    """The pixel of the frame that `at 300, 200` names."""
+    found = _POINT.fullmatch(target.text.strip())
+    return Point(*map(int, filter(None, found.groups()))) if found else None
 
 
 @dataclass(frozen=True)
@@ -60,15 +96,26 @@ class _Reader:
     masked: Masked
     target: Target
 
-    def related(self, text: str, depth: int) -> tuple[Query, ...]:
-        found = list(self._counted(text))
+    def related(self, text: str, depth: int, specific: bool = False) -> tuple[Query, ...]:
+        found = list(self._counted(text, specific))
         for joint in list(_RELATION.finditer(text))[: _MOST_RELATIONS if depth else 0]:
             anchor = self.related(text[joint.end() :], depth - 1)
-            for head in self._counted(text[: joint.start()], specific=True):
-                found.append(replace(head, relation=joint.lastgroup or "", anchor=anchor))
+            # In "A below B in C", C may hold B, or it may hold A.
+            for head in self.related(text[: joint.start()], depth - 1, specific=True):
+                found.append(replace(head, relations=(*head.relations, Relation(joint.lastgroup or "", anchor))))
         return tuple(dict.fromkeys(found))
 
-    def _counted(self, text: str, specific: bool = False) -> Iterator[Query]:
+    def placed(self, text: str) -> Iterator[Query]:
+        if (found := _SHARE.fullmatch(text)) and max(float(found[1]), float(found[2])) <= 100:
+            offset = Offset(float(found[1]) / 100, float(found[2]) / 100)
+        elif found := _AWAY.fullmatch(text):
+            (x, y), far = _WAYS[found[2].lower()], round(float(found[1]))
+            offset = Offset((1 + x) / 2, (1 + y) / 2, x * far, y * far)
+        else:
+            return
+        yield from (replace(query, offset=offset) for query in self.related(found[3], depth=3))
+
+    def _counted(self, text: str, specific: bool) -> Iterator[Query]:
         bare = re.sub(r"^(?:the|an?) ", "", text, flags=re.IGNORECASE)
         yield self._label(text)
         yield from self._kinds(bare, specific or bare != text)

@@ -44,7 +44,7 @@ def blocked(element: Element, dialog: Window, scene: Scene) -> TargetNotFound:
 
 
 def absent(target: Target, scene: Scene) -> TargetNotFound:
-    labels = [query.label.casefold() for query in readings(target) if query.label and not query.relation]
+    labels = [query.label.casefold() for query in readings(target) if query.label and not query.relations]
     named = (each for each in scene.elements if each.name and labels)
     scored = [(max(fuzz.ratio(label, each.name.casefold()) for label in labels), each) for each in named]
     near = [str(element) for score, element in sorted(scored, key=lambda pair: -pair[0])[:3] if score >= 60]

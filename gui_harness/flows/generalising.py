@@ -10,8 +10,6 @@ from gui_harness.core.target import VARIABLE
 from gui_harness.flows.writing import shares_a_word
 from gui_harness.language.steps import Step
 from gui_harness.verbs import Expect
-from gui_harness.verbs.facts import HasValue, TextShown, WindowOpen
-from gui_harness.verbs.stored import FileHolds
 
 # A shorter value is too likely to be part of a text by chance.
 _SHORTEST_PART = 3
@@ -56,13 +54,8 @@ def unused(texts: list[str], values: Mapping[str, str]) -> list[str]:
 def will_hold_again(check: Step, task: str, values: Mapping[str, str]) -> bool:
     """False for a model's check on a time, or on something that was worked out from a variable."""
     assert isinstance(check.action, Expect)
-    match check.action.fact:
-        case TextShown(text) | WindowOpen(text) | HasValue(_, text):
-            written = text
-        case FileHolds(_, content):
-            written = content or ""
-        case _:
-            return True
+    fact = check.action.fact
+    written = getattr(fact, "text", None) or getattr(fact, "title", "")
     fixed = VARIABLE.sub(" ", task).casefold()
     words = " ".join(word for word in VARIABLE.sub(" ", written).split() if not _is_in(word, fixed))
     if _CLOCK.search(words):

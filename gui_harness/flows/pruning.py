@@ -50,7 +50,7 @@ def prune(run: Sequence[ObservedStep]) -> list[ObservedStep]:
     kept: list[ObservedStep] = []
     for index, seen in enumerate(run):
         following = next((each for each in run[index + 1 :] if each.performed.touched), None)
-        survivor = _part_that_worked(seen) if seen.failed else seen
+        survivor = _part_that_worked(seen, run[index + 1 :]) if seen.failed else seen
         if survivor and not (survivor.performed.step.by_model and _did_nothing(survivor, following)):
             kept.append(survivor)
             start = _start_of_mistake(kept, following)
@@ -84,13 +84,17 @@ def _start_of_mistake(kept: Sequence[ObservedStep], following: ObservedStep | No
     return start
 
 
-def _part_that_worked(seen: ObservedStep) -> ObservedStep | None:
+def _part_that_worked(seen: ObservedStep, later: Sequence[ObservedStep]) -> ObservedStep | None:
     """A list that was opened, though the wanted item was not in it, is still open."""
     performed, action = seen.performed, seen.action
     if isinstance(action, verbs.Select) and action.source and _opened(performed.windows_before, performed):
         click = replace(performed.step, text=f"click {action.source}", action=verbs.Click(action.source))
         return replace(seen, performed=replace(performed, step=click, record=replace(performed.record, outcome="done")))
-    return None
+    if performed.record.effect != "contradicted" or not seen.screen_changed:
+        return None
+    # Its input did something, and the work went on from there, unless the same control was set again.
+    redone = (each for each in later if not each.failed and type(each.action) is type(action))
+    return None if action.targets and any(each.action.targets == action.targets for each in redone) else seen
 
 
 def _did_nothing(seen: ObservedStep, following: ObservedStep | None) -> bool:

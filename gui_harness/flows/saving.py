@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,8 @@ from gui_harness.planners.picking import reworded
 from gui_harness.verbs import Expect, Type
 
 RUN_FLOW = "run.flow"
+# A replay gives a slow check this many times as long as it took.
+_PATIENCE = 3
 
 
 @dataclass
@@ -50,6 +53,10 @@ class Composer:
                 if step.text in checked or not generalising.will_hold_again(step, task, values):
                     continue
                 checked.add(step.text)
+            if seen.failed:
+                remark = (
+                    "This step was reported as failed, and yet the task went on from what it did. Try the flow once."
+                )
             yield Entry(step, performed.windows_before, performed.windows_after, remark)
 
     def changing(self, entries: Sequence[Entry]) -> list[str]:
@@ -72,6 +79,9 @@ class Composer:
             text = generalising.with_variables(text, values, needed)
         if performed.guarded and not step.irreversible:
             text = f"irreversibly {text}"
+        waits = isinstance(step.action, Expect) and step.by_model and " within " not in text
+        if waits and performed.record.seconds > self.run.timeout / _PATIENCE:
+            text += f" within {math.ceil(_PATIENCE * performed.record.seconds)} seconds"
         self.pictures += [*needed, *(name for anchor in kept for name in anchor.spares if name in text)]
         try:
             return self.parser.parse_one(text), " ".join(filter(None, (anchor.remark for anchor in kept)))
@@ -131,7 +141,7 @@ class FlowSaver:
             if entry.remark:
                 tell(f"In the flow, `{entry.step.text}`: {entry.remark}")
         for performed in self.composer.watcher.history:
-            if performed.record.outcome == "failed" and performed.changed:
+            if performed.error and performed.changed and performed.record.effect != "contradicted":
                 step = performed.record.step
                 tell(f"The flow leaves out `{step}`, which failed but changed the screen. Try the flow once.")
         for name in generalising.unused([entry.step.text for entry in entries], self.composer.run.variables):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 
 from gui_harness.core.events import Event, RunFinished, StepFinished, StepStarted, TargetLocated
-from gui_harness.core.frame import Pixels
+from gui_harness.core.frame import Frame, Pixels
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 from gui_harness.engine.executor import Performed
@@ -35,6 +35,7 @@ class Watcher:
     # For each step's number, by the words of its targets.
     anchors: dict[int, dict[str, Anchor]] = field(default_factory=dict)
     _found: list[Found] = field(default_factory=list)
+    _looked: Scene | None = None
     # The screen after each of the last steps.
     _screens: deque[Pixels | None] = field(default_factory=lambda: deque([None, None], maxlen=_KEPT_SCREENS))
 
@@ -42,9 +43,9 @@ class Watcher:
         match event:
             case TargetLocated() if self.run.found:
                 self._found.append(as_acted_on(self.run.found, self.run.screen.latest))
-            case StepFinished(_, frame):
-                grey = cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY) if frame and frame.captured else None
-                self._screens.append(grey if frame else self._screens[-1])
+            case StepFinished(record, frame):
+                self._screens.append(_grey(frame) if frame else self._screens[-1])
+                self._looked = self.run.screen.latest if record.touched else None
             case StepStarted() | RunFinished() if len(self.history) > len(self.steps):
                 self._take(self.history[-1])
 
@@ -52,13 +53,15 @@ class Watcher:
         found, self._found = self._found, []
         element = found[0].location.element if found else None
         told = element and not from_pixels(element) and not is_content(element, found[0].scene)
+        # A program may react after its step has ended, and the look since then shows that.
+        if self._looked is not None and self._looked is not self.run.screen.latest:
+            self._screens[-1] = _grey(self.run.screen.latest.frame)
         *_, earlier, last, now = self._screens
         name, role = element.name if element else "", element.role if element and told else ""
         seen = ObservedStep(performed, name, role, not _alike(last, now), _alike(earlier, now))
-        if is_undo(seen) and performed.step.by_model:
-            seen = ObservedStep(performed, name, role, seen.screen_changed, seen.screen_restored, self._undone())
+        seen = replace(seen, undid=self._undone() if is_undo(seen) else 0)
         self.steps.append(seen)
-        own = (each for each in found if each.target.text in performed.step.action.targets and not performed.error)
+        own = (each for each in found if each.target.text in performed.step.action.targets)
         self.anchors[performed.record.number] = {
             each.target.text: self.anchoring.anchor(each, performed.remembered)
             for each in own
@@ -75,6 +78,10 @@ class Watcher:
             if _alike(before, screens[-1], ignored):
                 return count
         return 0
+
+
+def _grey(frame: Frame) -> Pixels | None:
+    return cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY) if frame.captured else None
 
 
 def _controls(scene: Scene) -> list[Box]:

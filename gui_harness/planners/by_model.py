@@ -11,6 +11,7 @@ from gui_harness.core.errors import BudgetExceeded, HarnessError, ModelError, St
 from gui_harness.core.events import Notice
 from gui_harness.core.geometry import Box
 from gui_harness.core.model import Asker
+from gui_harness.core.verb import Verb
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Denied
 from gui_harness.engine.loop import Ending, Loop
@@ -39,6 +40,7 @@ class ModelPlanner:
     ) -> None:
         self._task, self._model, self._parser, self._max_steps = task, model, parser, max_steps
         self._user_checks, self._loop, self._run, self._checks = user_checks, loop, loop.run, loop.checks
+        self._verbs = [verb for verb in parser.verbs if _can_do(verb, loop.run)]
         self._progress = Progress()
         self._queue: deque[Step] = deque()
         self._proposed: Sequence[Step] = ()
@@ -118,7 +120,7 @@ class ModelPlanner:
             "ATTENTION": self._feedback,
         }
         places = briefing.coordinates_for(scene, profile, self._region)
-        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, places, profile, self._parser.verbs)
+        prompt = briefing.build_prompt("plan", self._briefing, sections, scene, places, profile, self._verbs)
         reader = PlanReader(self._parser, scene, places, run.values.keys(), run.window)
         plan: Plan = run.phase("plan", f"step {len(history) + 1}", lambda: self._model.ask(prompt, reader.read))
         self._feedback, self._notes, self._region = "", plan.notes or self._notes, plan.region
@@ -192,6 +194,11 @@ class ModelPlanner:
         if self._denials:
             return Ending("failed", "denied", f"{summary} An action was not done. {self._denials[-1]}".strip())
         return Ending("infeasible" if reason == "infeasible" else "failed", reason, summary)
+
+
+def _can_do(verb: type[Verb], run: RunContext) -> bool:
+    """Where what a verb needs depends on the step, the step says so when it is tried."""
+    return not isinstance(verb.needs, tuple) or run.desktop.capabilities.issuperset(verb.needs)
 
 
 def is_final(error: HarnessError | None) -> bool:

@@ -124,7 +124,7 @@ class PlanReader:
         forms = (form for form in Expect.forms if given.keys() >= form.arguments.keys())
         form = next((form for form in forms if bool(form.fixed) == (given.get("exists") is False)), None)
         if form is None:
-            raise UnusableReply('A check is an object with "file", "window" or "text".')
+            raise UnusableReply('A check is an object with "file", "changed", "folder", "window" or "text".')
         return self._step({**given, "do": form.name})
 
     def _planned(self, action: object, thought: str) -> Planned:

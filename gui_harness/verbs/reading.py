@@ -15,7 +15,7 @@ from gui_harness.grounding.element.refusals import describe_dialog
 from gui_harness.language.patterns import SECONDS
 from gui_harness.language.steps import Condition, Observation
 from gui_harness.verbs.fact_wordings import FACTS
-from gui_harness.verbs.facts import Fact, Finding, TextShown, WindowOpen, short
+from gui_harness.verbs.facts import Fact, Finding, short
 from gui_harness.verbs.stored import FileHolds
 
 
@@ -79,6 +79,10 @@ class Expect(Condition):
     seconds: float | None = None
 
     forms = (
+        Form("expect_cell", "expect cell {cell:words} in the file {file} to be {equals}", "as a spreadsheet shows it"),
+        Form("expect_size", "expect the picture {file} to be {width:number} by {height:number} pixels"),
+        Form("expect_changed", "expect the file {changed} to have changed", "since the task began"),
+        Form("expect_folder", "expect the folder {folder} to exist"),
         Form("expect_in_file", "expect the file {file} to contain {contains}"),
         Form("expect_whole_file", "expect the file {file} to be {equals}"),
         Form("expect_file", "expect the file {file} to exist"),
@@ -98,14 +102,10 @@ class Expect(Condition):
 
     @classmethod
     def read(cls, parts: Parts) -> Verb | None:
-        if parts.raw("what"):
-            meaning = FACTS.read(parts.raw("what"), parts.masked)
-            return meaning and cls(*meaning, float(parts.raw("seconds")) if parts.raw("seconds") else None)
-        content = next((parts.text(name) for name in ("contains", "equals") if parts.raw(name)), None)
-        if parts.raw("file"):
-            return cls(FileHolds(parts.text("file"), content, bool(parts.raw("equals"))), not parts.raw("no"))
-        fact = WindowOpen(parts.text("window")) if parts.raw("window") else TextShown(parts.text())
-        return cls(fact, not parts.raw("no"))
+        given = {name: parts.raw(name) for name in parts.groups if parts.raw(name)}
+        form = next((each for each in cls.forms if given.keys() == {*each.arguments, *each.fixed}), None)
+        meaning = FACTS.read(form.write(given).removeprefix("expect ") if form else parts.raw("what"), parts.masked)
+        return meaning and cls(*meaning, float(parts.raw("seconds")) if parts.raw("seconds") else None)
 
     def observe(self, turn: StepContext, *, everywhere: bool = False) -> Observation:
         return self._observation(turn, self._examine(turn, everywhere=everywhere))

@@ -22,7 +22,6 @@ _KINDS = {
     "DIALOG": "dialog",
     "SPLASH": "splash",
     "DOCK": "dock",
-    "SPLASH": "splash",
     "DESKTOP": "desktop",
     **dict.fromkeys(("DROPDOWN_MENU", "POPUP_MENU", "COMBO"), "popup"),
     **dict.fromkeys(("TOOLTIP", "NOTIFICATION", "DND"), "tooltip"),

@@ -22,13 +22,10 @@ from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
 from gui_harness.engine.step_context import Planned, Skipped, StepContext
+from gui_harness.grounding.element.candidates import from_pixels
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.language.checking import names_used
 from gui_harness.language.steps import Offscreen, Step, TableName
-from gui_harness.engine.step_context import Planned, StepContext
-from gui_harness.grounding.element.candidates import from_pixels
-from gui_harness.grounding.element.matching import best_match
-from gui_harness.language.steps import Step
 from gui_harness.perception.scene_changes import scene_changes
 
 # A maximised window may keep its border off the screen.
@@ -128,6 +125,8 @@ def _require_values(turn: StepContext) -> None:
             raise HarnessError(f"${{{name}}} is {'' if name in tables else 'not '}a table. {fix}", reason="value")
         if name not in values and name not in tables:
             raise HarnessError(f"${{{name}}} has no value, since the step that sets it was not run.", reason="value")
+
+
 def _seen_to_change(run: RunContext, before: Scene) -> list[str]:
     """A model has only the evidence to tell a right action from a wrong one."""
     with suppress(HarnessError):

@@ -8,17 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from gui_harness.core.control import Control
-from gui_harness.core.desktop import Desktop, Launched
-from gui_harness.core.errors import UsageError
 from typing import TYPE_CHECKING, Any
 
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, Launched
 from gui_harness.core.element import Window
-from gui_harness.core.errors import ActionFailed
+from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.events import Listener
 from gui_harness.core.protocols import Action, Driver
 from gui_harness.core.table import TextTable

@@ -122,7 +122,9 @@ class FlowSaver:
     def _text(self, task: str) -> str:
         composer, watcher = self.composer, self.composer.watcher
         history, store, run = watcher.history, watcher.anchoring.store, composer.run
-        if any(step.body for step in self.written) and all(each.step.ahead or not each.step.by_model for each in history):
+        if any(step.body for step in self.written) and all(
+            each.step.ahead or not each.step.by_model for each in history
+        ):
             guarded = {(each.step.line, each.step.text) for each in history if each.guarded}
             pictures = picture_lines(store, wordless(store, (name for each in history for name in each.remembered)))
             return run.secrets.redact(outline_text(self.written, guarded, run.work_dir, pictures))

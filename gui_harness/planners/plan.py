@@ -144,6 +144,8 @@ class PlanReader:
         if name not in forms:
             raise UnusableReply(f'There is no action "{name}". Give "do" as one of: {", ".join(sorted(forms))}.')
         verb, form = forms[name]
+        if given.get("holding") and "holding" not in form.arguments:
+            raise UnusableReply(f'The action "{name}" takes no "holding".')
         several = sum(each.kind in ("target", "targets") for each in form.arguments.values()) > 1
         picker, written = Picker(self.scene, self.window, exactly=several), {}
         for argument in form.arguments.values():
@@ -182,13 +184,14 @@ class PlanReader:
             said = " ".join(str(description or "").split())[:200]
             return picker.by_point(self.coordinates.read_point(point), said)
         words = self._as_one_target(description) if description else ""
-        return words if number is None else picker.by_id(number, words, reading=reading)
+        return words if number is None or " > " in Masked(words).text else picker.by_id(number, words, reading=reading)
 
     def _as_one_target(self, description: object) -> str:
         """As it stands when no sentence could take part of it for grammar, and otherwise quoted."""
         words = self._escaped(" ".join(str(description).split()))
         try:
-            safe = self.parser.parse_one(f"click {words}").action == Click(words)
+            action = self.parser.parse_one(f"click {words}").action
+            safe = Click(words) in (action, getattr(action, "as_label", None))
         except UsageError:
             safe = False
         return (

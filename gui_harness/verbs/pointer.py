@@ -28,10 +28,10 @@ class Click(Verb):
 
     forms = (
         Form("click", "click {target}" + HOLDING, "a path through menus is one target: File > Save"),
-        Form("double_click", "double-click {target}", fixed={"how": "double"}),
-        Form("right_click", "right-click {target}", fixed={"how": "right"}),
-        Form("triple_click", "triple-click {target}", fixed={"how": "triple"}),
-        Form("middle_click", "middle-click {target}", fixed={"how": "middle"}),
+        Form("double_click", "double-click {target}" + HOLDING, fixed={"how": "double"}),
+        Form("right_click", "right-click {target}" + HOLDING, fixed={"how": "right"}),
+        Form("triple_click", "triple-click {target}" + HOLDING, fixed={"how": "triple"}),
+        Form("middle_click", "middle-click {target}" + HOLDING, fixed={"how": "middle"}),
     )
     starts = r"(?:(?:double|triple|right|middle|left|ctrl|shift|alt)[- +]?)?(?:click|tap)"
     wordings = (rf"{starts.replace('?:double', '?P<how>double')}(?: on)? (?P<target>.+?)(?P<twice> twice)?",)

@@ -14,10 +14,10 @@ from gui_harness.core.events import Notice, StepFinished, StepStarted
 from gui_harness.core.frame import Frame
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Outcome, StepRecord
-from gui_harness.engine.checks import Checks
-from gui_harness.engine.entered import Entry
 from gui_harness.core.scene import Depth, Scene
+from gui_harness.engine.checks import Checks
 from gui_harness.engine.describing import BARE_POINT
+from gui_harness.engine.entered import Entry
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference

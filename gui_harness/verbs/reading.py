@@ -15,7 +15,7 @@ from gui_harness.grounding.element.refusals import describe_dialog
 from gui_harness.language.patterns import SECONDS
 from gui_harness.language.steps import Condition, Observation
 from gui_harness.verbs.fact_wordings import FACTS
-from gui_harness.verbs.facts import Fact, Finding, short
+from gui_harness.verbs.facts import Fact, Finding, TextShown, short
 from gui_harness.verbs.stored import FileHolds
 
 

@@ -68,6 +68,14 @@ class Choices(Protocol):
         """Leave exactly these options chosen."""
 
 
+@runtime_checkable
+class Nested(Protocol):
+    """The `live` of an element whose program knows what belongs together, though it has no name for it."""
+
+    def surroundings(self) -> Sequence[Box]:
+        """The boxes around the element, from the innermost out to its card, its item of a list or its section."""
+
+
 @dataclass(frozen=True, slots=True)
 class Element:
     """One thing on the screen. `box` is the part of it that is in view."""

@@ -34,12 +34,17 @@ class Scene:
     def _grid(self) -> dict[tuple[int, int], list[int]]:
         grid = defaultdict(list)
         for index, element in enumerate(self.elements):
-            for cell in _cells(element.box.clip(self.frame.box)):
+            for cell in _cells(element.box):
                 grid[cell].append(index)
         return grid
 
+    @cached_property
+    def _extent(self) -> Box:
+        """A scene of a whole page reaches beyond its frame."""
+        return Box.around([self.frame.box, *(element.box for element in self.elements)])
+
     def overlapping(self, area: Box) -> list[Element]:
-        indexes = {index for cell in _cells(area.clip(self.frame.box)) for index in self._grid.get(cell, ())}
+        indexes = {index for cell in _cells(area.clip(self._extent)) for index in self._grid.get(cell, ())}
         return [self.elements[index] for index in sorted(indexes) if self.elements[index].box.overlaps(area)]
 
     def at(self, point: tuple[int, int]) -> list[Element]:

@@ -12,6 +12,7 @@ from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
+from gui_harness.grounding.element.grounder import location_of
 from gui_harness.grounding.element.layout import same_program
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.grounding.element.query import readings
@@ -48,7 +49,7 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
                 raise
         except TargetNotFound as refusal:
             doubted_since = None
-            _clear_tooltip(run)
+            _clear_tooltip(run, now - started)
             waited = last or now - started > 2 * _PATIENCE
             if use_model and waited and refusal.reason == "not_found" and target.purpose != "caret":
                 return Found(target, run.cascade.with_model(target), run.screen.latest, by_model=True)
@@ -97,11 +98,14 @@ def _require_as_exact_as_before(run: RunContext, target: Target, location: Locat
         )
 
 
-def _clear_tooltip(run: RunContext) -> None:
-    """The pointer, resting where the last click left it, may have raised a tooltip over the target."""
-    if run.sent_at["press"] > run.sent_at["hover"] and any(
-        each.kind == "tooltip" for each in run.screen.latest.windows
-    ):
+def _clear_tooltip(run: RunContext, waited: float) -> None:
+    """The pointer, resting where the last click left it, may have raised a tooltip over the target.
+
+    A page's tooltip is no window, so there the pointer leaves after a while, unless that might close a menu.
+    """
+    kinds = {each.kind for each in run.screen.latest.windows}
+    unseen = run.screen.page and waited > _PATIENCE / 2 and "popup" not in kinds
+    if run.sent_at["press"] > run.sent_at["hover"] and ("tooltip" in kinds or unseen):
         park_pointer(run)
 
 
@@ -121,35 +125,44 @@ def require_enabled(found: Found) -> None:
 
 
 def _in_view_or_scrolled_to(run: RunContext, target: Target) -> Location:
-    page = run.screen.page
+    # The third row of a page's table is not the third of those in view.
+    counts_rows = any(part.counts_rows for query in readings(target) for part in query.family())
+    if counts_rows and (counted := _on_whole_page(run, target)):
+        return counted
     try:
         location = run.cascade.without_model(target)
-    except TargetNotFound:
-        if not (page and _reveal(run, target)):
-            raise
-    else:
-        if not (page and location.doubt and _reveal(run, target)):
-            return location
-    return run.cascade.without_model(target)
+    except TargetNotFound as refusal:
+        if refusal.reason == "not_found" and (elsewhere := _on_whole_page(run, target)):
+            return elsewhere
+        raise
+    # Only a label that fitted in part may have a better match out of view.
+    weak = location.doubt and best_match(target, run.screen.latest)
+    return (_on_whole_page(run, target) if weak and run.screen.page else None) or location
 
 
-def _reveal(run: RunContext, target: Target) -> bool:
-    page, view = run.screen.page, run.screen.latest
-    if page is None or run.dry_run:
-        return False
-    elements = (
-        replace(each, id=number, sources=("dom",)) for number, each in enumerate(page.page_elements(whole=True))
-    )
-    match = best_match(target, Scene(view.frame, tuple(elements), view.windows))
-    in_view = {(each.role, each.name, each.box) for each in view.elements}
-    if match is None or any((each.role, each.name, each.box) in in_view for each in match.elements):
-        return False
+def _on_whole_page(run: RunContext, target: Target, *, may_scroll: bool = True) -> Location | None:
+    """The target, or the header or heading that names it, may be out of view."""
+    page, whole = run.screen.page, run.screen.whole_page()
+    match = best_match(target, whole) if whole else None
+    if not (page and whole and match):
+        return None
+    in_view = {(each.role, each.name, each.box) for each in run.screen.observe(Depth.STRUCTURE).elements}
+    # A row, or a cell of several parts, has the id of one part.
+    parts = (whole.elements[each.id - 1] for each in match.elements if each.id)
+    away = [each for each in parts if (each.role, each.name, each.box) not in in_view]
     if len(match.elements) > 1:
-        count = len(match.elements)
-        raise AmbiguousTarget(f"{count} elements out of view match. Scroll to the one that you mean, or say more.")
-    page.reveal(match.elements[0])
+        if len(away) < len(match.elements):
+            return None
+        raise AmbiguousTarget(f"{len(away)} elements out of view match. Scroll to the one that you mean, or say more.")
+    if not away:
+        return None if target.purpose == "caret" else location_of(match, target, whole)
+    if run.dry_run or not may_scroll:
+        return None
+    page.reveal(away[0])
     page.settle(_PATIENCE)
-    return True
+    if target.purpose == "caret":
+        return run.cascade.without_model(target)
+    return _on_whole_page(run, target, may_scroll=False)
 
 
 def pinned(target: Target, pin: Pin) -> Found:

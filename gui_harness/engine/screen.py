@@ -19,6 +19,7 @@ from gui_harness.core.scene import Depth, Scene
 from gui_harness.desktops.own_terminal import own_terminal
 from gui_harness.engine.secrets import Secrets
 from gui_harness.perception.perceiver import Perceiver
+from gui_harness.perception.reading_order import reading_order
 
 _POLL = 0.008
 _QUIET = 0.025
@@ -58,8 +59,8 @@ class ScreenState:
 
 def _with_remembered(scene: Scene, searched: Scene) -> Scene:
     """Add what memory finds only when it is asked for by name."""
-    known = [each.box for each in scene.elements if "templates" in each.sources]
-    found = (each for each in searched.elements if "templates" in each.sources)
+    known = [each.box for each in scene.elements if Depth.MEMORY in each.depths]
+    found = (each for each in searched.elements if Depth.MEMORY in each.depths)
     extra = [each for each in found if not any(each.box.overlaps(box) for box in known)]
     return Scene(scene.frame, (*scene.elements, *extra), scene.windows)
 
@@ -118,6 +119,16 @@ class Screen:
         """The user named this window, so it is an ordinary one even if it is our own terminal."""
         if window.id == self._own_terminal:
             self._own_terminal = None
+
+    def whole_page(self) -> Scene | None:
+        """All of a web page, with what scrolling would show. None on any other desktop."""
+        if self.page is None:
+            return None
+        elements = self.page.page_elements(whole=True)
+        order = reading_order([each.box for each in elements])
+        numbered = tuple(replace(elements[index], id=number) for number, index in enumerate(order, 1))
+        scene = Scene(self._desktop.capture(), numbered, tuple(self._desktop.windows()))
+        return self._secrets.scrub(scene) if self._secrets else scene
 
     def for_listeners(self, frame: Frame) -> Frame:
         """A frame fit to be stored or shown: captured, and with no secret in it."""

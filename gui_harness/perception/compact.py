@@ -194,7 +194,7 @@ def describe_selection(scene: Scene) -> str:
 def _is_worth_a_line(element: Element) -> bool:
     if element.role == "text" and element.window is not None and element.within == (("titlebar", ""),):
         return False
-    return bool(element.name) or element.role not in CONTAINER_ROLES
+    return bool(element.name) or element.role not in CONTAINER_ROLES | {"header"}
 
 
 def _is_blank(cell: Element) -> bool:

@@ -17,6 +17,7 @@ from gui_harness.engine.step_context import CALM_AFTER_TYPING, StepContext
 from gui_harness.verbs.paths import HOLDING, ClickPath, held_keys, with_holding
 
 _NOTCHES = 5
+_NOTCH_PIXELS = 140
 
 
 @dataclass(frozen=True)
@@ -118,9 +119,12 @@ class Scroll(Verb):
 
     def perform(self, turn: StepContext) -> str:
         turn.keeps_values = True
-        point = turn.aim(self.target, "hover").point if self.target else _middle_of_the_work(turn)
+        over = turn.aim(self.target, "hover") if self.target else None
+        point = over.point if over else _middle_of_the_work(turn)
         if self.until:
-            found = scroll_until(turn, point, self.until, "hover", [(self.right, self.down)])
+            # A turn that is longer than the list would pass rows by, unseen.
+            most = max(1, over.box.height // _NOTCH_PIXELS) if over and turn.run.screen.page else _NOTCHES
+            found = scroll_until(turn, point, self.until, "hover", [(self.right, max(-most, min(most, self.down)))])
             return f"{turn.commit(found).evidence}, is in view"
         desktop = turn.run.desktop
         if not self.to_the_end:

@@ -153,6 +153,13 @@ def test_ranges_over_lines():
         ('line 1, which reads "Dear Bob"', 'no "Dear Bob"'),
         ('from "again" to "Dear"', "before its start"),
         ('after "13" on line 2', 'no "13"'),
+        ('the words "cat sat" in the line that starts with "No such line"', 'no "No such line"'),
+        ('the word "cat" in the line that starts with "dog"', "no such line"),
+        ('the word "cat" on the line that ends with "Ada"', "no such line"),
+        ('the word "cat" in the line containing "Ada"', "in the position described"),
+        ('the word "cat" in the sentence that begins with "Dear"', "fits all parts"),
+        ('before "cat", where it says "zebra"', 'no "zebra"'),
+        ('the line that starts with "cat"', "no such line"),
         ("the line below line 2", "not clear"),
         ("the line after line 2", "not clear"),
         ('the line above "cat"', "not clear"),
@@ -174,6 +181,12 @@ def test_ranges_over_lines():
 def test_refusals_give_their_reason(description, reason):
     with pytest.raises(TargetNotFound, match=reason):
         ground(description, Typewriter(TEXT))
+
+
+def test_a_line_is_told_by_its_words():
+    editor = Typewriter("one a b\ntwo a b one\n")
+    for line in ('that starts with "two"', 'ending with "one"', 'containing "two"'):
+        assert editor.marked(ground(f'the words "a b" in the line {line}', editor)) == "two ⟦a b⟧ one"
 
 
 def test_a_tie_lists_its_places():

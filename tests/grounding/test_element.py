@@ -30,9 +30,9 @@ def scene_of(*elements, windows=(MAIN,)):
     return Scene(Frame(np.zeros((600, 800, 3), np.uint8)), tuple(numbered), windows)
 
 
-def ground(scene, text, remembered=(), **more):
+def ground(scene, text, remembered=(), text_reader=None, **more):
     memory = SimpleNamespace(components=lambda: [SimpleNamespace(names=remembered)])
-    context = SimpleNamespace(observe=lambda *_: scene, memory=memory)
+    context = SimpleNamespace(observe=lambda *_: scene, memory=memory, text=text_reader)
     return ElementGrounder(context).ground(Target(text, **more), scene)
 
 
@@ -116,6 +116,51 @@ def test_a_value_is_a_label_and_never_grammar():
 def test_every_element_can_be_named_back():
     for element in FORM.elements:
         assert ground(FORM, name_element(element, FORM)).box == element.box
+
+
+@pytest.mark.parametrize(
+    ("text", "point"),
+    [
+        ("at 25%, 50% of New Tab", (120, 10)),
+        ("100%, 0% of the Name field", (179, 40)),
+        ("20 px right of Delete next to Ada", (199, 110)),
+        ("5 pixels below the File menu", (40, 24)),
+        ("at 50%, 12.5% of the window", (400, 75)),
+        ('at 10%, 10% of the window "Orders"', (80, 60)),
+        ("at 300, 200", (300, 200)),
+    ],
+)
+def test_an_offset_is_measured_from_its_target(text, point):
+    assert ground(FORM, text).point == point
+
+
+@pytest.mark.parametrize(
+    "text", ["at 900, 10", "50 px above the File menu", "at 150%, 10% of New Tab", "9 px below Nope"]
+)
+def test_an_offset_that_leads_nowhere_is_refused(text):
+    with pytest.raises(TargetNotFound):
+        ground(FORM, text)
+
+
+def test_a_label_wins_over_an_offset():
+    scene = scene_of(at("text", "Size", 0, 0), at("button", "20 px", 300, 0), at("cell", "300, 200", 0, 50))
+    assert [ground(scene, text).point for text in ("20 px right of Size", "300, 200")] == [(340, 10), (40, 60)]
+
+
+def test_every_relation_of_a_chain_must_hold():
+    rows = [("text", "Ada", 0, 30), ("text", "Bob", 0, 60), ("text", "Home", 100, 0), ("text", "Work", 200, 0)]
+    scene = scene_of(*(at(*each) for each in rows), *(at("field", "", x, y) for y in (30, 60) for x in (100, 200)))
+    assert ground(scene, 'the field below Work in the row of Bob in "Orders"').point == (240, 70)
+    with pytest.raises(TargetNotFound):
+        ground(scene, 'the field below Work in the row of Bob in "Invoices"')
+
+
+@pytest.mark.parametrize("modal", [True, False])
+def test_the_upper_of_two_stacked_dialogs_wins(modal):
+    upper = replace(DIALOG, id=3, title="Sure?", modal=modal, outer=Box(380, 380, 600, 470))
+    buttons = at("button", "OK", 610, 550, window=2), at("button", "OK", 500, 440, window=3)
+    scene = scene_of(*buttons, windows=(MAIN, replace(DIALOG, modal=modal), upper))
+    assert ground(scene, "OK", window=2).element.window == 3
 
 
 def test_a_modal_dialog_wins_and_blocks():

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gui_harness.core.element import Character, Element, Word
 from gui_harness.core.errors import ActionFailed
+from gui_harness.core.geometry import Box
 from gui_harness.desktops.browser.document import Gone
 from gui_harness.desktops.browser.scanning import Found, Placement, Scanner
 from gui_harness.desktops.browser.tab import Tab
@@ -99,6 +100,10 @@ class Node:
     def selection(self) -> tuple[int, int] | None:
         ends = self._ask("selection", self._spans, self._found.item["name"])
         return (ends[0], ends[1]) if ends else None
+
+    def surroundings(self) -> Sequence[Box]:
+        placement = self._found.placement.inside(self._view.placement)
+        return [placement.box(edges) for edges in self._ask("surroundings") or ()]
 
     def reveal(self) -> None:
         async def scroll() -> bool:

@@ -108,6 +108,11 @@ class Matcher:
     def _follow(self, piece: Piece, link: Link, other: Found, found: Found) -> Found:
         if link.relation in ("starts", "ends"):
             return self._at_edge(link, other, found)
+        if link.relation in ("opens", "closes"):
+            edge = link._replace(relation="starts" if link.relation == "opens" else "ends")
+            held = ((line, span) for line in found.possible for span in filter(within([line]), other.possible))
+            lines = sorted({line for line, span in held if self._touches(edge, span, [line])})
+            return Found(lines, lines)
         if link.relation == "holds":
             holding = [span for span in found.possible if any(map(within([span]), other.possible))]
             return Found(holding, narrow(holding, lambda span: any(map(within([span]), other.likely))))

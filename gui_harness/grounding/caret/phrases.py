@@ -125,7 +125,8 @@ class Phrases:
             start = self.at
             if self.peek().word in ("on", "at") and self._line_ahead():
                 self.at += 1
-                self.head()
+                if line := self._other("inside"):
+                    piece = _linked(piece, "inside", line)
                 continue
             relation = self._relation(piece)
             other = self._other(relation) if relation else None
@@ -140,9 +141,19 @@ class Phrases:
     def _other(self, relation: Relation) -> Piece | None:
         other = self.head()
         # In "'x' on line 3 before 'y'", what follows the line still speaks of 'x'.
+        if other is not None and other.unit == "line" and not self.lines:
+            return self._described_line(other)
         if other is None or other.unit in ("line", "text") or (relation == "inside" and not other.definite):
             return other
         return self.attach(other)
+
+    def _described_line(self, line: Piece) -> Piece:
+        """A line with no number is told by what it says."""
+        start = self.at
+        relation = None if self.peek().word in words.INSIDE else self._relation(line)
+        described = _linked(line, relation, other) if relation and (other := self.head()) else line
+        self.at = self.at if described.links else start
+        return described
 
     def _relation(self, piece: Piece) -> Relation | None:
         if self.peek().word in words.INSIDE:
@@ -155,7 +166,7 @@ class Phrases:
             self.skip({"that", "which"})
             verb = self.take().word
             if verb in ("starts", "begins", "starting", "beginning", "ends", "ending"):
-                verb = self.take().word
+                return ("closes" if verb.startswith("end") else "opens") if self.take().word in ("with", "in") else None
             return "holds" if verb in words.HOLDS else None
         self.skip({"that", "which"}, _STANDS, words.ADVERBS)
         verb = self.take().word
@@ -174,11 +185,11 @@ def _linked(piece: Piece, relation: Relation, other: Piece) -> Piece:
         # To be in the call or in the argument list is to be an argument.
         roles = tuple("argument" if role == "called" and not other.whole else role for role in other.roles)
         return replace(piece, roles=(*piece.roles, *roles), links=(*piece.links, *other.links))
-    if relation == "inside" and other.unit == "line":
+    if relation == "inside" and other.unit == "line" and not other.links:
         return piece
     if piece.unit == "line" and (relation == "inside" or not other.texts or other.guessed):
         return piece
-    if relation == "holds":
+    if relation in ("holds", "opens", "closes"):
         other = replace(other, links=(), nth=None)
     elif relation in ("after", "before"):
         if other.unit == "content":

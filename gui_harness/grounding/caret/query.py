@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 # `content` is a line without its indentation, and `text` the whole document.
 Unit = Literal["character", "nonblank", "letter", "digit", "word", "sentence", "indent", "content", "line", "text"]
-Relation = Literal["inside", "after", "before", "starts", "ends", "holds"]
+# A piece `starts` another, and a line `opens` with one.
+Relation = Literal["inside", "after", "before", "starts", "ends", "holds", "opens", "closes"]
 # What a name does in code. It only ever settles a tie.
 Role = Literal["called", "attribute", "argument", "assigned", "value", "alias"]
 

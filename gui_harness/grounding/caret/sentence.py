@@ -8,7 +8,7 @@ from typing import Literal
 
 from gui_harness.grounding.caret import vocabulary as words
 from gui_harness.grounding.caret.phrases import ENDS, STARTS, Phrases
-from gui_harness.grounding.caret.query import Edge, Piece, Query, Unsure
+from gui_harness.grounding.caret.query import Edge, Link, Piece, Query, Unsure
 from gui_harness.grounding.caret.tokens import Token
 
 SIDES: dict[str, Literal["before", "after"]] = {
@@ -28,6 +28,7 @@ class Sentence(Phrases):
         self.asides: list[Piece] = []
         self.column: int | None = None
         self.vague_edge = False
+        self.remarks: list[Piece] = []
 
     def query(self) -> Query:
         while self.at < len(self.tokens):
@@ -37,7 +38,9 @@ class Sentence(Phrases):
         held = [head for head in self.heads if head.links and head.unit == "line"]
         named = [head for head in self.heads if head.unit not in ("line", "content", "text")]
         asides = (*self.asides, *named)
-        found = Query(self.lines[0] if self.lines else None, scopes=tuple(self.scopes), asides=asides)
+        # Beside a line's number, a quotation in passing is a remark. Without one, it tells the line.
+        told = () if self.lines else (Piece(unit="line", links=(Link("holds", each),)) for each in self.remarks)
+        found = Query(self.lines[0] if self.lines else None, scopes=(*self.scopes, *told), asides=asides)
         if self.edges or self.column is not None:
             scopes = (*found.scopes, *held, *(head for head in named if head.texts))
             return replace(found, edges=tuple(self.edges), column=self.column, scopes=scopes)
@@ -138,6 +141,7 @@ class Sentence(Phrases):
             token = self.take()
             if token.kind in ("quote", "code"):
                 self.asides.append(Piece((token.text,)))
+                self.remarks += self.asides[-1:] if token.kind == "quote" else []
             elif token.word in words.ROLES:
                 self.asides.append(Piece(roles=(words.ROLES[token.word],)))
             elif token.kind == "column":

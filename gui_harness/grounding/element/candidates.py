@@ -10,10 +10,13 @@ from itertools import permutations
 from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Depth, Element
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
+from gui_harness.grounding.element.beside import beside_label, is_push_button, label_of_box
+from gui_harness.grounding.element.grid import content
+from gui_harness.grounding.element.icons import depicts, is_hint
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness, plain
-from gui_harness.grounding.element.layout import beside_label, label_of_box
+from gui_harness.grounding.element.layout import CELL_ROLES
 from gui_harness.grounding.element.query import Query
-from gui_harness.grounding.element.roles import BUTTON, FIELD, LINK, TEXT, TICKED_ROLES, Kind
+from gui_harness.grounding.element.roles import BUTTON, CELL, FIELD, LINK, TEXT, TICKED_ROLES, Kind
 
 _UNKNOWN_ROLES = frozenset({"text", "control", "icon"})
 _SENTENCE_WORDS = 4
@@ -55,7 +58,8 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
     if not query.label:
         beside = any(relation.way not in ("in", "row") for relation in query.relations)
         fits = ((element, _fit_by_role(element, kind, beside)) for element in scene.elements)
-        return [Candidate(element, Likeness.CASE, fit) for element, fit in fits if fit is not None]
+        found = [Candidate(element, Likeness.CASE, fit) for element, fit in fits if fit is not None]
+        return _without_frames(found, scene) if kind in (CELL, TEXT) else found
     found = []
     named = list(_named(query, scene))
     # Words that an input bears as its name are no label for the next one.
@@ -70,7 +74,7 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
         if (
             kind
             and kind.labelled
-            and element.role in _UNKNOWN_ROLES
+            and _may_be_a_label(element, level)
             and (control := beside_label(element, kind, scene))
             and not (element.name in taken and control.name not in ("", element.name, control.value))
         ):
@@ -78,6 +82,25 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
         elif fit is not None:
             found.append(Candidate(element, level, fit))
     return _one_for_each_thing(found)
+
+
+def _may_be_a_label(element: Element, level: Likeness) -> bool:
+    """Words in a frame of their own are a button's, or a list's choice."""
+    if element.role == "control" and element.words and Depth.SHAPES in element.depths:
+        return False
+    return level != Likeness.PICTURED and element.role in _UNKNOWN_ROLES | CELL_ROLES
+
+
+def _without_frames(found: list[Candidate], scene: Scene) -> list[Candidate]:
+    """A cell that holds other things is one candidate, and they are none of their own."""
+    frames = [each.element.box for each in found if each.element.role == "cell" and not each.element.name]
+    kept = []
+    for each in found:
+        if each.element.role == "cell" and not each.element.name:
+            kept.append(replace(each, element=content(each.element, scene.overlapping(each.element.box))))
+        elif not any(frame.encloses(each.element.box) for frame in frames):
+            kept.append(each)
+    return kept
 
 
 def _is_another_box(element: Element, label: str, kind: Kind | None, scene: Scene) -> bool:
@@ -92,20 +115,24 @@ def _is_another_box(element: Element, label: str, kind: Kind | None, scene: Scen
 
 def _named(query: Query, scene: Scene) -> Iterator[tuple[Element, Likeness]]:
     for element in scene.elements:
-        if (level := _best_likeness(query.label, element)) is not None:
+        if (level := _best_likeness(query, element)) is not None:
             yield element, level
-        elif whole := _with_next_words(query.label, element, scene):
+        elif whole := _with_next_words(query, element, scene):
             yield whole, Likeness.MISREAD
+        elif depicts(element, query.label):
+            yield element, Likeness.PICTURED
         elif part := _part(query, element, scene):
             yield part, Likeness.PARTIAL
 
 
-def _best_likeness(label: str, element: Element) -> Likeness | None:
-    pixels, others = from_pixels(element), list(element.aliases)
+def _best_likeness(query: Query, element: Element) -> Likeness | None:
+    pixels, others = from_pixels(element), [alias for alias in element.aliases if not is_hint(alias)]
     # What a cell or a list shows names it too. In a field seen as pixels, it may be the placeholder.
     if element.value and (element.role in ("cell", "combobox", "listitem") or (pixels and element.role == "field")):
         others.append(element.value)
-    own, *more = (likeness(label, name, read_from_pixels=pixels) for name in (element.name, *others))
+    own, *more = (
+        likeness(query.label, name, read_from_pixels=pixels, exact=query.quoted) for name in (element.name, *others)
+    )
     levels = [level for level in more if level is not None]
     if element.role == "text" and not pixels:
         # The box of wrapped text covers other words too, which OCR and memory then give it as other names.
@@ -113,13 +140,14 @@ def _best_likeness(label: str, element: Element) -> Likeness | None:
     return min(levels if own is None else [own, *levels], default=None)
 
 
-def _with_next_words(label: str, element: Element, scene: Scene) -> Element | None:
+def _with_next_words(query: Query, element: Element, scene: Scene) -> Element | None:
     """A label that OCR took for two neighbours."""
+    label = query.label
     if element.role != "text" or not from_pixels(element) or not label.casefold().startswith(element.name.casefold()):
         return None
     for other in scene.near(element, element.box.height):
         name = f"{element.name} {other.name}"
-        if other.role == "text" and likeness(label, name, read_from_pixels=True) is not None:
+        if other.role == "text" and likeness(label, name, read_from_pixels=True, exact=query.quoted) is not None:
             return replace(element, name=name, box=Box.around([element.box, other.box]), words=())
     return None
 
@@ -170,8 +198,9 @@ def _fit(element: Element, kind: Kind | None, scene: Scene) -> Fit | None:
         return Fit.GOOD
     if pixels and element.role in _UNKNOWN_ROLES:
         if kind.labelled:
-            # Something that was learned under this name was used as this kind before. Bare words were not.
-            return Fit.POSSIBLE if element.role != "text" or kind.word in ("list", "box") else None
+            # Something that was learned under this name was used as this kind before. A button's words were not.
+            unworded = element.role != "text" and not ("textarea" in kind.roles and is_push_button(element))
+            return Fit.POSSIBLE if unworded or kind.word in ("list", "box") else None
         return Fit.POSSIBLE if kind is BUTTON else Fit.GOOD
     return Fit.POOR if element.role in kind.also or (pixels and not kind.labelled) else None
 

@@ -15,12 +15,17 @@ class Likeness(IntEnum):
     CASE = 2
     # The same but for what OCR confuses.
     MISREAD = 3
-    PARTIAL = 4
+    # A word for the picture that it shows.
+    PICTURED = 4
+    PARTIAL = 5
 
 
+_LEVELS = Likeness.EXACT, Likeness.TRIMMED, Likeness.CASE, Likeness.MISREAD, Likeness.MISREAD
 _SAME_MARKS = str.maketrans("’‘“”–—−\u00a0", "''\"\"--- ")
 _KEY_FACES = {"×": "*", "÷": "/"}
-_DECORATION = re.compile(r"^[^\w\s]\s+(?=\w\w)|(?<=\w\w)\s*(?:[.!:*▾▼˅⌄›»]|\((?:Ctrl|Alt|Shift|F\d)[^)]*\))+\s*$")
+# A shortcut, an access key such as "[e]" or "[alt-shift-e]", or the mnemonic of a script that has no Latin letters.
+_KEYS = r"[(\[](?i:Ctrl|Alt|Shift|F\d)[^)\]]*[)\]]|\[[a-z]\]|(?<=[^\x00-\u2e7f])\([A-Z]\)"
+_DECORATION = re.compile(rf"^[^\w\s]\s+(?=\w\w)|^[_&](?=[A-Z][a-z])|(?<=\w\w)(?:\s?(?:[.!:*▾▼▴▲↑↓˅⌄›»]|{_KEYS}))+$")
 # Words that turn a label into another command, so that "Save" is no part of "Don't Save".
 _TURNING = frozenset(
     "not don't dont no never without all cancel undo stop discard delete remove permanently forever and".split()
@@ -34,22 +39,26 @@ def plain(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _forms(text: str) -> tuple[str, str, str, str]:
+def _forms(text: str) -> tuple[str, str, str, str, str]:
     exact = plain(text)
     trimmed = _DECORATION.sub("", exact).removeprefix("the ")
     # Digits stay apart from letters and from each other: a different number is never a match.
-    blurred = re.sub(r"(?<!\d) | (?!\d)", "", trimmed.replace("I", "l").casefold().replace("i", "l").replace("rn", "m"))
-    return exact, trimmed, trimmed.casefold(), blurred if len(blurred) > 2 else trimmed.casefold()
+    # Many fonts draw "I" and "l" alike. They only draw "i" and "l", or "rn" and "m", nearly so.
+    drawn = re.sub(r"(?<!\d) | (?!\d)", "", trimmed.replace("I", "l").casefold())
+    drawn = drawn if len(drawn) > 2 else trimmed.casefold()
+    blurred = drawn.replace("i", "l").replace("rn", "m") if len(drawn) > 2 else drawn
+    return exact, trimmed, trimmed.casefold(), drawn, blurred
 
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"\w+(?:['.,:/@-]\w+)*|[^\w\s]", plain(text).casefold())
 
 
-def likeness(label: str, name: str, *, read_from_pixels: bool) -> Likeness | None:
-    """How the whole of a name fits a label."""
-    for level, wanted, seen in zip(Likeness, _forms(label), _forms(name), strict=False):
-        if wanted == seen and wanted and (read_from_pixels or level < Likeness.MISREAD):
+def likeness(label: str, name: str, *, read_from_pixels: bool, exact: bool = False) -> Likeness | None:
+    """How the whole of a name fits a label. An `exact` label is data, and a name that only resembles it is another."""
+    levels = _LEVELS[: 3 if not read_from_pixels else 4 if exact else 5]
+    for level, wanted, seen in zip(levels, _forms(label), _forms(name), strict=False):
+        if wanted == seen and wanted:
             return level
     return None
 

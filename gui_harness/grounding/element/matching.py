@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 
-from gui_harness.core.element import CONTAINER_ROLES, Element
+from gui_harness.core.element import INPUT_ROLES, Element
 from gui_harness.core.geometry import Point
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Target
+from gui_harness.grounding.element.beside import beside_label
 from gui_harness.grounding.element.candidates import Candidate, Fit, candidates, from_pixels
-from gui_harness.grounding.element.labels import Likeness, is_part, likeness
-from gui_harness.grounding.element.layout import blocking_dialog, distance, same_program
-from gui_harness.grounding.element.query import Query, Relation, readings
-from gui_harness.grounding.element.roles import KIND_FOR_PURPOSE, Kind
+from gui_harness.grounding.element.columns import in_column, rows
+from gui_harness.grounding.element.labels import Likeness
+from gui_harness.grounding.element.layout import blocking_dialog, same_program
+from gui_harness.grounding.element.query import Query, readings
+from gui_harness.grounding.element.relations import SAME_DISTANCE, Relations, is_in
+from gui_harness.grounding.element.roles import CELL, FIELD, KIND_FOR_PURPOSE, ROW, Kind
 
-_SAME_DISTANCE = 4
 _KEY_REACH = 80
 
 
@@ -33,7 +36,7 @@ class Match:
 
 
 def best_match(target: Target, scene: Scene) -> Match | None:
-    matcher, queries = _Matcher(scene, target.window), readings(target)
+    matcher, queries = _Matcher(scene, target.window, target.purpose), readings(target)
     match = matcher.best([each for each in queries if not each.offset], KIND_FOR_PURPOSE.get(target.purpose))
     # "20 px right of Size" may be a label beside another, and is then no offset.
     return match or matcher.best([each for each in queries if each.offset])
@@ -52,6 +55,10 @@ def _best_by(found: list[Candidate], key: Callable[[Candidate], tuple[int, ...]]
 class _Matcher:
     scene: Scene
     working_window: int | None
+    purpose: str
+    # The readings of a description share most of their parts.
+    _anchors: dict[tuple[Query, ...], Sequence[Candidate]] = field(default_factory=dict)
+    _labelled: dict[tuple[object, ...], list[Candidate]] = field(default_factory=dict)
 
     def best(self, queries: Sequence[Query], implied: Kind | None = None, *, anchor: bool = False) -> Match | None:
         matches = [Match(query, tuple(found)) for query in queries if (found := self._resolve(query, implied, anchor))]
@@ -64,28 +71,89 @@ class _Matcher:
         return min(near, key=lambda match: match.candidates[0].rank, default=None)
 
     def _resolve(self, query: Query, implied: Kind | None, anchor: bool) -> list[Candidate]:
-        found = candidates(query, self.scene, implied)
+        if query.counts_rows and (found := self._rows(query)):
+            return _counted(found, query.ordinal or 1)
+        key = query.label, query.quoted, query.kind, implied, tuple(relation.way for relation in query.relations)
+        if key not in self._labelled:
+            self._labelled[key] = candidates(query, self.scene, implied)
+        found = self._labelled[key]
         if anchor and query.kind is None:
             found = [replace(candidate, fit=Fit.GOOD) for candidate in found]
+        found = self._narrowed(found, query)
+        if not found or found[0].rank[:2] != (False, False):
+            found = min(found, self._otherwise(query, implied), key=lambda some: some[0].rank[:2] if some else (2, 2))
+        if query.ordinal is not None:
+            return _counted(found, query.ordinal)
+        return self._by_purpose(self._keys_first(_best_by(found, lambda candidate: candidate.rank)), anchor)
+
+    def _narrowed(self, found: list[Candidate], query: Query) -> list[Candidate]:
+        # A label that is whole anywhere is no part of a longer one, even in the right place.
         found = _best_by(found, lambda candidate: candidate.rank[:1])
         # The nearest is chosen among those that are in the right place.
         for relation in sorted(query.relations, key=lambda relation: relation.way not in ("in", "row")):
-            if found:
-                way, anchor_of = relation
-                found = self._inside(found, anchor_of) if way == "in" else self._lying(found, relation, query)
+            found = Relations(self.scene, self._anchored).keep(found, relation, query)
         found = self._in_reach(_best_by(found, lambda candidate: candidate.rank[:2]))
         if not query.label:
             # "The text field" of a browser's window is the page's, and not the address bar.
             found = _prefer(found, lambda element: any(role == "document" for role, _ in element.within))
-        if query.ordinal is not None:
-            return found[-1:] if query.ordinal < 0 else found[query.ordinal - 1 : query.ordinal]
-        return self._keys_first(_best_by(found, lambda candidate: candidate.rank))
+        return found
+
+    def _otherwise(self, query: Query, implied: Kind | None) -> list[Candidate]:
+        """What is no element by that label: a column's cell, a table's row, or a window to measure from."""
+        kind, scene = query.kind or implied, self.scene
+        if query.offset and not query.relations and (windows := self._windows(query)):
+            return self._in_reach(windows)
+        if not query.label:
+            return self._level_with(query) if kind is ROW else []
+        in_a_row = any(way == "row" or any(each.kind is ROW for each in places) for way, places in query.relations)
+        if not (in_a_row or kind is CELL or (kind and kind.labelled)):
+            return []
+        return self._narrowed(in_column(query, scene, implied, in_a_row=in_a_row), query)
+
+    def _rows(self, query: Query) -> list[Candidate]:
+        """All the rows of the table that is meant. With several tables, it is a tie that no count settles."""
+        tables = ([Candidate(row, Likeness.CASE, Fit.GOOD) for row in table] for table in rows(self.scene))
+        fitting = [found for table in tables if (found := self._narrowed(table, query))]
+        firsts = self._in_reach([found[0] for found in fitting])
+        return next(found for found in fitting if found[0] is firsts[0]) if len(firsts) == 1 else []
+
+    def _level_with(self, query: Query) -> list[Candidate]:
+        """`the row of "X"` is reached through the cell that says X."""
+        if not query.relations or query.ordinal or query.relations[0].way not in ("in", "near"):
+            return []
+        named = list(self._anchored(query.relations[0].anchor))
+        return self._narrowed(named, replace(query, relations=query.relations[1:]))
+
+    def _windows(self, query: Query) -> list[Candidate]:
+        if query.quoted or query.kind or not re.search(r"^(dialog|window)\b|\b(dialog|window)$", query.label):
+            return []
+        showing = (each for each in self.scene.windows if not each.minimized and each.kind in ("normal", "dialog"))
+        whole = (Element("group", each.title, each.box, ("windows",), window=each.id) for each in showing)
+        found = [Candidate(each, Likeness.CASE, Fit.GOOD) for each in whole if is_in(each, query, self.scene, True)]
+        focused = self.scene.focused_window
+        return _prefer(found, lambda element: self.working_window is None and focused and element.window == focused.id)
+
+    def _by_purpose(self, found: list[Candidate], anchor: bool) -> list[Candidate]:
+        """`click Search` means the button, and neither the field of that name nor the field's label."""
+        if len(found) < 2 or anchor or self.purpose != "click":
+            return found
+        others = [each for each in found if not self._is_for_typing(each.element)]
+        return others if others and all(each.element.role in ("button", "control") for each in others) else found
+
+    def _is_for_typing(self, element: Element) -> bool:
+        if element.role == "text":
+            return beside_label(element, FIELD, self.scene) is not None
+        return element.role in INPUT_ROLES
 
     def _in_reach(self, found: list[Candidate]) -> list[Candidate]:
         """What a person would mean: in an open menu, in the program at work, and not behind a dialog."""
         scene, working = self.scene, self.scene.window(self.working_window)
         found = _prefer(found, lambda element: (window := scene.window(element.window)) and window.kind == "popup")
         found = _prefer(found, lambda element: not blocking_dialog(element.window, scene.windows))
+        shown = {candidate.element.window for candidate in found}
+        dialogs = combinations((each for each in scene.windows if each.kind == "dialog" and each.id in shown), 2)
+        under = {low.id for low, high in dialogs if high.outer.overlaps(low.outer) and same_program(low, high)}
+        found = [candidate for candidate in found if candidate.element.window not in under]
         if working:
             found = _prefer(found, lambda each: (window := scene.window(each.window)) and same_program(window, working))
             found = _prefer(found, lambda element: element.window == working.id)
@@ -101,62 +169,25 @@ class _Matcher:
     def _is_key(self, element: Element) -> bool:
         y = element.box.center.y
         keys = [other.box.center for other in self.scene.near(element, _KEY_REACH) if other.role == "control"]
-        in_a_row = any(abs(key.y - y) <= _SAME_DISTANCE for key in keys)
+        in_a_row = any(abs(key.y - y) <= SAME_DISTANCE for key in keys)
         return in_a_row and any(_in_column(key, element) for key in keys)
 
-    def _lying(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
-        """The nearest that way from each thing that the anchor may mean."""
-        anchors = self.best(relation.anchor, anchor=True)
-        chosen: list[Candidate] = []
-        for anchor in anchors.elements if anchors else ():
-            others = (each for each in found if each.element.window == anchor.window and each.element is not anchor)
-            gaps = [(distance(relation.way, each.element.box, anchor.box), each) for each in others]
-            lying = [(gap, each) for gap, each in gaps if gap is not None]
-            chosen += [each for _, each in lying] if query.ordinal else _nearest(lying)
-            if not query.label:
-                # Words before a sure control may or may not be the one that is meant, which is a tie.
-                chosen += _nearest([(gap, each) for gap, each in lying if each.fit == Fit.GOOD])
-        levelled = (each for each in found if each in chosen)
-        return [replace(each, fit=Fit.GOOD) if each.fit == Fit.POSSIBLE else each for each in levelled]
+    def _anchored(self, places: tuple[Query, ...]) -> Sequence[Candidate]:
+        if places not in self._anchors:
+            match = self.best(places, anchor=True)
+            self._anchors[places] = match.candidates if match else ()
+        return self._anchors[places]
 
-    def _inside(self, found: list[Candidate], places: Sequence[Query]) -> list[Candidate]:
-        for partial in (False, True):
-            if inside := [each for each in found if any(self._is_in(each.element, at, partial) for at in places)]:
-                return inside
-        rows = tuple(replace(place, kind=None) for place in places if place.kind and place.kind.word == "row")
-        return self._lying(found, Relation("row", rows), Query()) if rows else []
 
-    def _is_in(self, element: Element, place: Query, partial: bool) -> bool:
-        if place.relations or place.ordinal:
-            return False
-        window = self.scene.window(element.window)
-        named = re.fullmatch(r"(?:(?:dialog|window) )?(.*?) ?(?:dialog|window)?", place.label)
-        label = named[1].strip("\"“”'") if named and not place.quoted else place.label
-        if not label and place.kind is None:
-            return window is not None and (window.kind == "dialog") == ("dialog" in place.label)
-        around = (other for other in self.scene.at(element.box.center) if other.role in CONTAINER_ROLES)
-        holders = [*element.within, *((other.role, other.name) for other in around)]
-        if place.kind:
-            holders = [(role, name) for role, name in holders if role in place.kind.roles]
-        elif window:
-            holders += [("", window.title), ("", window.app)]
-        return any(not label or _names(label, name, partial) for _, name in holders)
+def _counted(found: list[Candidate], ordinal: int) -> list[Candidate]:
+    return found[-1:] if ordinal < 0 else found[ordinal - 1 : ordinal]
 
 
 def _in_column(key: Point, element: Element) -> bool:
     """A key may be two columns wide."""
     box = element.box
-    reach = box.width / 2 if element.role == "control" else _SAME_DISTANCE
+    reach = box.width / 2 if element.role == "control" else SAME_DISTANCE
     return abs(key.x - box.center.x) <= reach
-
-
-def _nearest(lying: list[tuple[float, Candidate]]) -> list[Candidate]:
-    reach = min((gap for gap, _ in lying), default=0) + _SAME_DISTANCE
-    return [each for gap, each in lying if gap <= reach]
-
-
-def _names(label: str, name: str, partial: bool) -> bool:
-    return is_part(label, name) if partial else likeness(label, name, read_from_pixels=False) is not None
 
 
 def _is_mention(match: Match) -> bool:

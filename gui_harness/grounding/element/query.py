@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.quoting import Masked
 from gui_harness.core.target import Target
-from gui_harness.grounding.element.roles import KINDS, Kind
+from gui_harness.grounding.element.roles import KINDS, ROW, Kind
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _ORDINAL = re.compile(rf"({'|'.join(ORDINALS)}|last|[1-9]\d{{0,2}}(?=st|nd|rd|th))(?:st|nd|rd|th)? (.+)", re.I)
@@ -26,6 +26,7 @@ _RELATIONS = {
     "in": "in|inside|within|on|of",
 }
 _RELATION = re.compile(" (?:" + "|".join(f"(?P<{name}>{words})" for name, words in _RELATIONS.items()) + ") ", re.I)
+_POSSESSIVE = re.compile(r"(.+?)['’]s (.+)")
 _MOST_RELATIONS = 4
 _NUMBER = r"(\d{1,5}(?:\.\d+)?)"
 _SHARE = re.compile(rf"(?:at )?{_NUMBER} ?%, ?{_NUMBER} ?% of (.+)", re.I)
@@ -70,12 +71,16 @@ class Query:
     def plain(self) -> bool:
         return self.kind is None and self.ordinal is None and not self.relations
 
-    def labels(self) -> Iterator[str]:
-        if self.label:
-            yield self.label
+    @property
+    def counts_rows(self) -> bool:
+        return self.kind is ROW and self.ordinal is not None and not self.label
+
+    def family(self) -> Iterator[Query]:
+        """Itself, and every reading of the targets that it is related to."""
+        yield self
         for relation in self.relations:
             for anchor in relation.anchor:
-                yield from anchor.labels()
+                yield from anchor.family()
 
 
 def readings(target: Target) -> tuple[Query, ...]:
@@ -103,6 +108,9 @@ class _Reader:
             # In "A below B in C", C may hold B, or it may hold A.
             for head in self.related(text[: joint.start()], depth - 1, specific=True):
                 found.append(replace(head, relations=(*head.relations, Relation(joint.lastgroup or "", anchor))))
+        if depth and (owned := _POSSESSIVE.fullmatch(text)):
+            owner = Relation("in", self.related(owned[1], 0))
+            found += [replace(head, relations=(owner,)) for head in self._counted(owned[2], True)]
         return tuple(dict.fromkeys(found))
 
     def placed(self, text: str) -> Iterator[Query]:

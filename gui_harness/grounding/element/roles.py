@@ -26,9 +26,12 @@ LIST = _kind("list", "combobox list", "menu button table field control", labelle
 BUTTON = _kind("button", "button control", "menu switch link combobox icon checkbox radio")
 LINK = _kind("link", "link", "text")
 TEXT = _kind("text", "text", "link cell header listitem")
+CELL = _kind("cell", "cell")
+ROW = _kind("row", "listitem", "cell text header")
+COLUMN = _kind("header", "header", "text")
 
 _WORDS: dict[Kind, str] = {
-    FIELD: "field,text field,textfield,text box,textbox,input,input field,input box,entry,entry field",
+    FIELD: "field,text field,textfield,text box,textbox,input,input field,input box,entry,entry field,spin box",
     CHECKBOX: "checkbox,check box,tick box,switch,toggle",
     LIST: "list,dropdown,drop-down,drop down,dropdown list,drop-down list,combo box,combobox,list box,listbox",
     BUTTON: "button,push button,toolbar button,key",
@@ -40,18 +43,19 @@ _WORDS: dict[Kind, str] = {
     _kind("menu", "menu", "menuitem button combobox"): "menu,submenu",
     _kind("menu item", "menuitem", "menu checkbox radio"): "menu item,menu entry,menu option,command",
     _kind("item", "listitem menuitem radio checkbox", "cell menu link text icon"): "item,option,list item,file,folder",
-    _kind("row", "listitem", "cell text header"): "row",
+    _kind("tag", "button listitem text", "link control cell"): "tag,chip",
+    ROW: "row",
     _kind("tab", "tab", "link button radio listitem"): "tab",
-    _kind("cell", "cell"): "cell",
-    _kind("header", "header", "text"): "header,column,column header",
+    CELL: "cell",
+    COLUMN: "header,column,column header",
     _kind("icon", "icon image button", "control link listitem menu checkbox switch"): "icon",
     _kind("image", "image", "icon"): "image,picture",
     _kind("slider", "slider", labelled=True): "slider",
     _kind("scrollbar", "scrollbar"): "scrollbar,scroll bar",
     _kind("terminal", "terminal"): "terminal",
-    _kind("table", "table"): "table",
+    _kind("table", "table", labelled=True): "table,grid",
     _kind("toolbar", "toolbar"): "toolbar",
-    _kind("group", "group"): "group,section,panel,form",
+    _kind("group", "group"): "group,section,panel,form,card",
 }
 KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split(",")}
 # What a step looks for when its target names no kind.

@@ -44,6 +44,34 @@ function raisedPanelOf(menu) {
   return under.some((each) => !holds(each, panel) && !holds(panel, each)) ? panel : null;
 }
 
+const alphaOf = ({ backgroundColor, opacity }) => (backgroundColor.match(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/)?.[1] ?? 1) * opacity;
+
+// A see-through layer over the whole page, with a solid panel of controls on it, is a dialog whatever its role is.
+function overlayPanel() {
+  const fills = (element) => areaOf(shownBox(element)) > 0.9 * areaOf(viewport());
+  const isVeil = (element) => {
+    const style = styleOf(element);
+    return fills(element) && closest(element, floats) && ((alphaOf(style) > 0 && alphaOf(style) < 0.95) || style.backdropFilter !== "none");
+  };
+  const isPanel = (element) => !fills(element) && alphaOf(styleOf(element)) > 0.9 && tidy(element.textContent) && element.querySelector(OPERABLE);
+  const corners = [[2, 2], [innerWidth - 20, innerHeight - 20]];
+  const veil = corners.map(elementAt).map((top) => closest(top, (each) => isVeil(each) || !fills(each))).find((each) => each && isVeil(each));
+  if (!veil) return null;
+  for (const [across, down] of [[0.5, 0.5], [0.5, 0.3], [0.5, 0.15], [0.9, 0.5], [0.1, 0.5], [0.5, 0.9]]) {
+    const stack = document.elementsFromPoint(across * innerWidth, down * innerHeight);
+    const panel = stack.slice(0, Math.max(0, stack.indexOf(veil))).findLast(isPanel);
+    if (panel) return panel;
+  }
+  return null;
+}
+
+// Where two overlap, the one that is hit there is the higher. Elsewhere, a covered one is the lower.
+function byHeight(one, other) {
+  const shared = cut(shownBox(one), shownBox(other));
+  const hit = isSizeable(shared) && closest(elementAt(middleOf(shared)), (each) => each === one || each === other);
+  return hit ? (hit === one ? 1 : -1) : isExposed(one) - isExposed(other);
+}
+
 // From the lowest to the highest. A dialog is `active` when it is modal or has the keyboard.
 function pageLayers() {
   const [dialogs, panels, focused] = [[], new Set(), focusedElement()];
@@ -52,11 +80,14 @@ function pageLayers() {
     if (element.matches(MENUS)) panels.add(raisedPanelOf(element));
     if (element.matches(DIALOGS) && isDrawn(element) && isSizeable(shownBox(element))) dialogs.push(element);
   }
+  const bare = overlayPanel();
+  if (bare && !dialogs.some((dialog) => holds(dialog, bare) || holds(bare, dialog))) dialogs.push(bare);
+  dialogs.sort(byHeight);
   const veiled = dialogs.length > 0 && isVeiled();
   const layers = dialogs.map((element) => {
-    const modal = veiled || element.matches(":modal, [aria-modal=true]");
+    const modal = veiled || element === bare || element.matches(":modal, [aria-modal=true]");
     const active = (modal || holds(element, focused)) && isExposed(element);
-    return { element, kind: "dialog", title: containerOf(element)?.[1] ?? "", active };
+    return { element, kind: "dialog", title: containerOf(element, "dialog")[1], active };
   });
   const menus = [...panels].filter((panel) => panel && !dialogs.some((dialog) => holds(panel, dialog)));
   layers.push(...menus.map((element) => ({ element, kind: "popup", title: "", active: true })));

@@ -69,6 +69,8 @@ return {
 
   layers: () => pageLayers().map(({ element, ...layer }) => layer),
 
+  surroundings: (id) => nodeOf(id) && surroundingsOf(nodeOf(id)),
+
   // These return nodes, for the debugger to describe.
   hosts: () => hosts,
   nodes: (ids) => ids.map(nodeOf).filter(Boolean),

@@ -21,6 +21,8 @@ const OPERABLE = "a[href], button, input, select, textarea, summary, iframe, [co
   [...ARIA_CONTROLS.keys()].map((role) => `[role=${role}]`).join(", ");
 const DEFAULT_LABELS = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
 const SHORTCUT = / (?:(?:(?:Ctrl|Alt|Shift|Cmd|Meta) ?\+ ?)+\S+|[⌘⌥⇧⌃]+ ?\S+|F\d\d?|Del|Esc)$/;
+// A script that draws tooltips takes the title away, and keeps it under another name.
+const TOOLTIPS = ["title", "data-title", "data-original-title", "data-bs-title", "data-bs-original-title", "data-tooltip", "data-tip", "data-tippy-content", "tooltip"];
 const LONGEST_NAME = 300;
 
 // Elements that listen for clicks. Only the debugger can tell, so the caller adds them.
@@ -85,7 +87,7 @@ function generatedText(element, side) {
 }
 
 // The words inside an element. `spoken` adds what stands in for pictures, and leaves out what is hidden from speech.
-function contentText(element, { spoken = true, skip = null } = {}) {
+function contentText(element, { spoken = true, skip = null, ligatures = false } = {}) {
   const gather = (parent) => {
     const masked = isMasked(parent);
     const inner = childrenOf(parent).map((node) => (isText(node) ? (masked ? "" : node.data) : piece(node)));
@@ -93,13 +95,13 @@ function contentText(element, { spoken = true, skip = null } = {}) {
   };
   const piece = (node) => {
     if (!isElement(node) || node === skip) return "";
-    if (node.localName === "br" || isFormField(node)) return " ";
+    if (node.localName === "br" || isFormField(node) || (!ligatures && isLigature(node))) return " ";
     if (!isLaidOut(node, { visibilityProperty: true }) || (spoken && ariaIs(node, "hidden"))) return "";
     const standIn = spoken && (node.getAttribute("aria-label") || pictureText(node));
     if (standIn) return ` ${standIn} `;
     return isInline(styleOf(node)) ? gather(node) : ` ${gather(node)} `;
   };
-  return tidy(gather(element));
+  return !ligatures && isLigature(element) ? "" : tidy(gather(element));
 }
 
 function pictureText(element) {
@@ -142,11 +144,23 @@ function namesOf(element, role) {
     if (role === "menuitem") names.unshift(...names.map(withoutShortcut));
     names.push(element.querySelector("h1, h2, h3, h4, h5, h6")?.textContent);
   }
-  names.push(...["title", "placeholder", "aria-placeholder"].map((name) => element.getAttribute(name)));
-  if (!names.some(Boolean)) names.push(element.querySelector("[title]")?.getAttribute("title"));
+  names.push(...[...TOOLTIPS, "placeholder", "aria-placeholder", "data-placeholder"].map((name) => element.getAttribute(name)));
+  if (!names.some(Boolean)) names.push(borrowedTooltip(element));
+  if (!isFormField(element) && /^\s*[a-z][a-z\d_]/.test(element.textContent) && !["field", "textarea", "combobox", "slider"].includes(role)) {
+    names.push(contentText(element, { ligatures: true, skip: element.querySelector("[role=group], [role=menu]") }));
+  }
   const option = role === "checkbox" && !names.some(Boolean) && element.closest("[role=option], [role=menuitem]");
   if (option) names.push(contentText(option));
-  return [...new Set(names.map((name) => tidy(name, LONGEST_NAME)).filter(Boolean))];
+  const [name = "", ...aliases] = new Set(names.map((each) => tidy(each, LONGEST_NAME)).filter(Boolean));
+  return [name, ...aliases, ...(["button", "link", "icon", "field"].includes(role) ? hintsOf(element) : [])];
+}
+
+// A tooltip may be given to the picture in a control, to a wrapper around it, or as the text that describes it.
+function borrowedTooltip(element) {
+  const wrapper = element.parentElement?.children.length === 1 ? element.parentElement : null;
+  const holder = element.querySelector(TOOLTIPS.map((name) => `[${name}]`).join()) ?? wrapper;
+  const tip = element.getRootNode().getElementById(element.getAttribute("aria-describedby"));
+  return TOOLTIPS.map((name) => holder?.getAttribute(name)).find(Boolean) ?? (tip?.matches("[role=tooltip]") ? tip.textContent : "");
 }
 
 function valueOf(element, role) {
@@ -185,7 +199,7 @@ function statesOf(element, role, focused) {
 }
 
 // Tables that only lay a page out have no header cells.
-const isDataTable = (table) => Boolean(table?.querySelector(":scope > * > tr > th, :scope > caption"));
+const isDataTable = (table) => Boolean(table?.querySelector(":scope > * > tr > th, :scope > :is(caption, thead, colgroup)"));
 
 function cellRole(element) {
   const aria = ariaRole(element);
@@ -195,8 +209,7 @@ function cellRole(element) {
 }
 
 // The [role, name] of a container that has a name. A row is named by its first cell that is not a control.
-function containerOf(element) {
-  const role = CONTAINERS.get(ariaRole(element) ?? element.localName);
+function containerOf(element, role = CONTAINERS.get(ariaRole(element) ?? element.localName)) {
   if (!role || (role === "group" && ariaIs(element, "hidden"))) return null;
   let title = element.querySelector(":scope > legend, :scope > caption");
   if (role === "dialog") title = element.querySelector("h1, h2, h3, h4, h5, h6, [role=heading]");

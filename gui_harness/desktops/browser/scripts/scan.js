@@ -41,6 +41,8 @@ class Scan {
     this.focused = focusedElement();
     this.veiled = whole && isVeiled();
     this.run = [];
+    this.cells = 0;
+    this.headers = new Map();
     this.lastControl = [];
     this.view = cut(view ?? viewport(), viewport());
   }
@@ -80,9 +82,21 @@ class Scan {
     const clear = element.matches("select, [type=checkbox], [type=radio], [type=file], [type=range]") ||
       isListInput(element);
     if (style.opacity === "0" && !clear) return;
+    const [first, cells, isCell] = [this.items.length, this.cells, shown && !inline && cellRole(element)];
+    if (isCell) place.within = [...columnsOf(element, this.headers), ...place.within.filter(([role]) => role !== "column")];
     if (!shown || this.describe(element, style, place)) this.descend(element, style, place, shown);
     if (!inline) this.flush();
+    if (isCell && cells === this.cells && !outer.named) this.frameCell(element, place, this.items.slice(first));
     if (!inline && style.display === "block") this.lastControl = [];
+  }
+
+  // A cell's words get the whole cell as their box. Around anything else, or nothing, goes a cell with no name.
+  frameCell(element, place, inside) {
+    this.cells++;
+    const where = this.locate(element, [boxOf(element)], place, (point) => isReadableAt(element, point));
+    const [only] = inside.length === 1 && ["cell", "header"].includes(inside[0].role) ? inside : [];
+    if (only && where && only.away === where.away && meets(where.box, only.box)) only.box = where.box;
+    else if (!only && !inside.some((item) => item.id === idOf(element))) this.add(element, cellRole(element), [], where, place);
   }
 
   // The element's own place, which positioning can free from the bounds of its ancestors.
@@ -123,7 +137,7 @@ class Scan {
   describe(element, style, place) {
     const tag = element.localName;
     if (FRAMES.includes(tag)) return this.addFrame(element, style, place);
-    const role = declaredRole(element) ?? (place.named ? null : inferredRole(element, style));
+    const role = declaredRole(element) ?? (place.named ? crossRole(element, place) : inferredRole(element, style));
     if (role) return this.addControl(element, role, place);
     if ([...PIXELS_ONLY, "img"].includes(tag) || ariaRole(element) === "img") return this.addPicture(element, place);
     if (tag === "progress" || tag === "meter") return this.addPicture(element, place, String(element.value));
@@ -171,8 +185,9 @@ class Scan {
       choices: element.localName === "select",
     });
     // Its words are not listed again, unless they are too many for a name or its name says something else.
-    const [name = "", shown = ""] = names.map((each) => each.toLowerCase());
+    const [name = "", shown = ""] = names.filter((each) => !/^\(.*\)$/.test(each)).map((each) => each.toLowerCase());
     const differs = givenName(element) && shown.length > 3 && !name.includes(shown) && value === null;
+    place.host = role === "icon" ? null : element;
     place.named ||= name.length <= LONGEST_LABEL && !differs;
     return !isFormField(element);
   }
@@ -196,7 +211,7 @@ class Scan {
     const opaque = PIXELS_ONLY.includes(tag) || untold;
     if (where && !where.away && opaque) this.hidesContent = true;
     if (where && !where.away && tag === "canvas") this.canvases.push(element);
-    if (!place.named && (name || opaque || value)) this.add(element, "image", [name], where, place, { value });
+    if (!place.named && (name || opaque || value)) this.add(element, "image", [name, ...(tag === "canvas" ? ["(canvas)"] : [])], where, place, { value });
     const map = element.useMap ? document.getElementsByName(element.useMap.slice(1))[0] : null;
     for (const area of map?.areas ?? []) if (area.hasAttribute("href")) this.addControl(area, "link", { ...place });
     return false;
@@ -268,6 +283,8 @@ class Scan {
     return withoutInnerLabels(this.items.filter((item) => item.spans || (!met.has(item.id) && met.add(item.id))));
   }
 }
+
+const crossRole = (element, { host }) => (host && isInnerCross(element, host) ? "icon" : null);
 
 // A label that floats inside its field becomes the field's words. On its own, it would seem to name the next field.
 function withoutInnerLabels(items) {

@@ -1,0 +1,176 @@
+"""The control that a label stands for, where nothing ties the two together but their places."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gui_harness.core.element import CONTROL_ROLES, TICKED_ROLES, Depth, Element
+from gui_harness.core.geometry import Box
+from gui_harness.core.scene import Scene
+from gui_harness.grounding.element.layout import CELL_ROLES, SLACK, distance, in_row
+from gui_harness.grounding.element.roles import LIST, Kind
+
+# In heights of a label: how far its tick box may stand before it.
+_TICK_REACH = 2.5
+
+
+def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
+    """The control that a label stands for: a tick box just before it, or else an input after or under it."""
+    ticked = bool(kind.roles & TICKED_ROLES)
+    roles = kind.roles | (kind.also & {"combobox", "radio", "field", "control"})
+    others = _neighbours(label, scene)
+    # A box before "Restore tabs:" belongs to an earlier label.
+    ways = [("left", _TICK_REACH)] if ticked and not label.name.endswith(":") else []
+    # What lies under a table's cell is another row's.
+    for way, reach in (*ways, ("right", 40), *([] if label.role in CELL_ROLES else [("below", 2)])):
+        if way == "below" and (pane := _pane_below(label, kind, others)):
+            return pane
+        lying = [(gap, other) for other in others if (gap := distance(way, other.box, label.box)) is not None]
+        in_the_way = [pair for pair in lying if pair[1].role in CONTROL_ROLES - {"icon"} or len(pair[1].name) > 1]
+        gap, nearest = min(in_the_way, key=lambda pair: (pair[0], -pair[1].box.area), default=(0, None))
+        if nearest and nearest.role == "text" and way == "right":
+            nearest = _rest_of_input(nearest, others) or nearest
+        suits = nearest and nearest.role in roles and (way != "left" or nearest.role in TICKED_ROLES)
+        suits = suits or (nearest and "field" in kind.roles and _is_spin_box(nearest, others))
+        suits = suits or (nearest and kind is LIST and _may_be_a_list(nearest, way))
+        if "list" in kind.roles and (group := _radio_group(label, way, others)):
+            return group
+        if not (nearest and suits and gap <= reach * label.box.height) or _named_otherwise(nearest, label, scene):
+            continue
+        if way == "below" and nearest.role == "control" and is_push_button(nearest):
+            continue
+        if not _labelled_otherwise(nearest, way, label, others):
+            return nearest
+    return None
+
+
+def _neighbours(element: Element, scene: Scene) -> list[Element]:
+    """A cell that only holds other things is no thing itself."""
+    others = (other for other in scene.elements if other.window == element.window and other is not element)
+    return [other for other in others if other.name or other.value or other.role not in CELL_ROLES]
+
+
+def _pane_below(label: Element, kind: Kind, others: Sequence[Element]) -> Element | None:
+    """An editor or a list, which may have its toolbar or its filter between itself and its label."""
+    panes = kind.roles & {"textarea", "list", "table"}
+    under = (other for other in others if distance("below", other.box, label.box) is not None)
+    bottom, passed = label.box.y1, False
+    for other in sorted(under, key=lambda other: (other.box.y0, -other.box.area)):
+        is_input = other.role == "field" and (passed or "textarea" in panes)
+        if other.box.y0 - bottom > 2 * label.box.height or other.role == "text" or is_input:
+            return None
+        if other.role in panes:
+            return other if bottom > label.box.y1 or other.role == "table" else None
+        bottom, passed = max(bottom, other.box.y1), passed or other.role == "field"
+    return None
+
+
+def _radio_group(label: Element, way: str, others: Sequence[Element]) -> Element | None:
+    """The radio buttons or tick boxes that start beside or under a heading, as one list."""
+    # The buttons may be set in from a heading above them.
+    strip = label.box.grow(2 * label.box.height, 0) if way == "below" else label.box
+    things = (other for other in others if other.role in CONTROL_ROLES - {"icon"} or other.role == "text")
+    lying = (other for other in things if distance(way, other.box, strip) is not None)
+    first = min(lying, key=lambda other: label.box.gap(other.box), default=None)
+    reach = (2 if way == "below" else 40) * label.box.height
+    if not first or first.role not in ("radio", "checkbox") or label.box.gap(first.box) > reach:
+        return None
+    texts = [other for other in others if other.role in ("text", "header", "cell")]
+    members = [first]
+    for radio in (other for other in others if other.role == first.role and other is not first):
+        if any(_follows(radio, member, texts) for member in members):
+            members.append(radio)
+    own = [_words_after(each.box, others) for each in members if not each.name]
+    box = Box.around(each.box for each in (*members, *filter(None, own)))
+    return replace(label, role="list", box=box, words=(), live=None) if len(members) > 1 else None
+
+
+def _follows(radio: Element, last: Element, texts: Sequence[Element]) -> bool:
+    """Whether a radio button is the next of the same group, with no other heading before it."""
+    line = max(radio.box.height, last.box.height)
+    if in_row(radio.box, last.box):
+        between = [text for text in texts if in_row(text.box, last.box) and last.box.x1 <= text.box.x0 < radio.box.x0]
+        reach = max([last.box.x1, *(text.box.x1 for text in between)])
+        return 0 <= radio.box.x0 - reach + SLACK <= 12 * line and len(between) <= (not last.name)
+    if abs(radio.box.x0 - last.box.x0) > SLACK or not -SLACK <= radio.box.y0 - last.box.y1 <= 2 * line:
+        return False
+    before = Box(radio.box.x0 - 20 * line, last.box.y1, radio.box.x0 + line, radio.box.y1)
+    return not any(text.box.y0 >= last.box.y1 and text.box.overlaps(before) for text in texts)
+
+
+def _may_be_a_list(control: Element, way: str) -> bool:
+    """A toolkit may call a dropdown a button, and on pixels an open list looks like a text area."""
+    if control.role == "button":
+        return way == "right"
+    return control.role == "textarea" and Depth.STRUCTURE not in control.depths
+
+
+def is_push_button(control: Element) -> bool:
+    """A button has its words in the middle. A list has them at its start, and an arrow at its end."""
+    if not control.words:
+        return False
+    words = Box.around(word.box for word in control.words)
+    return abs((words.x0 - control.box.x0) - (control.box.x1 - words.x1)) < max(6, words.height / 2)
+
+
+def _is_spin_box(control: Element, others: Sequence[Element]) -> bool:
+    """A short field that its number fills looks like a button, but has another joined to its end."""
+    box = control.box
+    if control.role != "control" or not re.fullmatch(r"-?[\d.,]+", control.name):
+        return False
+    buttons = (other for other in others if other.role == "control" and not other.name.isalnum())
+    return any(in_row(other.box, box) and abs(other.box.x0 - box.x1) <= 2 for other in buttons)
+
+
+def _rest_of_input(text: Element, others: Sequence[Element]) -> Element | None:
+    """Selected text may merge with its field's border, so that the field is seen to begin where the text ends."""
+    for other in others:
+        is_blank = other.depths == {Depth.SHAPES} and other.role in ("field", "control")
+        wide = other.box.width > 2 * other.box.height
+        if is_blank and wide and in_row(other.box, text.box) and abs(other.box.x0 - text.box.x1) <= SLACK:
+            return other
+    return None
+
+
+def _labelled_otherwise(control: Element, way: str, label: Element, others: Sequence[Element]) -> bool:
+    """Whether a control has words of its own beside it. It is then only the neighbour of one that was not seen."""
+    if control.name and control.role != "control":
+        return False
+    box = control.box
+    if control.role in TICKED_ROLES and way != "left" and (after := _words_after(box, others)):
+        # In "Foreign keys [x] enabled", the words after the box go on from the label.
+        goes_on = label.name.endswith(":") or (label.name[:1].isupper() and after.name[0].islower())
+        return way == "below" or not goes_on
+    if way == "right" or not (before := _nearest_words("left", box, others)):
+        return False
+    if way == "left":
+        return before.name.endswith(":") and box.gap(before.box) < box.gap(label.box)
+    aligned = min(abs(before.box.x0 - label.box.x0), abs(before.box.x1 - label.box.x1)) <= SLACK
+    return aligned or before.name.endswith(":") or box.gap(before.box) <= 2 * before.box.height
+
+
+def label_of_box(box: Element, scene: Scene) -> Element | None:
+    """The words just after a tick box, or else before it."""
+    others = _neighbours(box, scene)
+    return _words_after(box.box, others) or _nearest_words("left", box.box, others)
+
+
+def _words_after(box: Box, others: Sequence[Element]) -> Element | None:
+    after = _nearest_words("right", box, others)
+    is_near = after and box.gap(after.box) <= _TICK_REACH * after.box.height
+    return after if after and is_near and not after.name.endswith(":") else None
+
+
+def _nearest_words(way: str, box: Box, others: Sequence[Element]) -> Element | None:
+    """The next thing that way, if it is a text."""
+    lying = (other for other in others if other.role != "icon" and distance(way, other.box, box) is not None)
+    nearest = min(lying, key=lambda other: box.gap(other.box), default=None)
+    return nearest if nearest and nearest.role == "text" and len(nearest.name) > 1 else None
+
+
+def _named_otherwise(control: Element, label: Element, scene: Scene) -> bool:
+    """Whether another label on the screen is the control's name. A placeholder or a tooltip is not."""
+    texts = (other for other in scene.of_role("text") if other is not label and not other.box.overlaps(control.box))
+    return bool(control.name) and control.name != label.name and any(text.name == control.name for text in texts)

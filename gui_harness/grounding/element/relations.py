@@ -1,0 +1,154 @@
+"""Keeps the candidates that stand in a relation to another target."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from gui_harness.core.element import CONTAINER_ROLES, Element, Nested
+from gui_harness.core.geometry import Box
+from gui_harness.core.scene import Scene
+from gui_harness.grounding.element.beside import beside_label
+from gui_harness.grounding.element.candidates import Candidate, Fit
+from gui_harness.grounding.element.columns import columns
+from gui_harness.grounding.element.grid import cell_box, table_of
+from gui_harness.grounding.element.labels import Likeness, is_part, likeness
+from gui_harness.grounding.element.layout import distance, in_row
+from gui_harness.grounding.element.query import Query, Relation
+from gui_harness.grounding.element.roles import CELL, COLUMN, LIST, ROW
+
+SAME_DISTANCE = 4
+_KNOWN_BY_WORDS = ("group", "tag", "tab", "item", "list", "table")
+_WINDOW = re.compile(r"(?:(?:dialog|window) )?(.*?) ?(?:dialog|window)?")
+
+Gaps = list[tuple[float, Candidate]]
+
+
+@dataclass(frozen=True)
+class Relations:
+    scene: Scene
+    # What the readings of another target mean.
+    anchors: Callable[[tuple[Query, ...]], Sequence[Candidate]]
+
+    def keep(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
+        if not found:
+            return found
+        return self._inside(found, relation.anchor) if relation.way == "in" else self._lying(found, relation, query)
+
+    def _lying(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
+        """The nearest that way from each thing that the anchor may mean."""
+        chosen: list[Candidate] = []
+        for anchor in (each.element for each in self.anchors(relation.anchor)):
+            # The cell that names a row is in that row.
+            itself = relation.way == "row" and query.label and anchor.role != "text"
+            others = [each for each in found if each.element.window == anchor.window]
+            lying = self._gaps([each for each in others if itself or each.element is not anchor], relation.way, anchor)
+            chosen += [each for _, each in lying] if query.ordinal else _nearest(lying)
+            if not query.label:
+                # Words before a sure control may or may not be the one that is meant, which is a tie.
+                chosen += _nearest([(gap, each) for gap, each in lying if each.fit == Fit.GOOD])
+        levelled = (each for each in found if each in chosen)
+        return [replace(each, fit=Fit.GOOD) if each.fit == Fit.POSSIBLE else each for each in levelled]
+
+    def _gaps(self, found: list[Candidate], way: str, anchor: Element) -> Gaps:
+        if way in ("row", "near") and (own := self._of_its_row(found, anchor)) is not None:
+            return [(0 if way == "row" else each.element.box.gap(anchor.box), each) for each in own]
+        gaps = ((distance(way, each.element.box, anchor.box), each) for each in found)
+        return [(gap, each) for gap, each in gaps if gap is not None]
+
+    def _of_its_row(self, found: list[Candidate], anchor: Element) -> list[Candidate] | None:
+        """Those in the anchor's row of a table, or on its card. None where only its own line can tell."""
+        cell = cell_box(anchor, self.scene)
+        level = [each for each in found if in_row(each.element.box, cell or anchor.box)]
+        if cell:
+            # A row is as high as its cells, whatever line of them the words are on. It ends with its table.
+            table = table_of(anchor, self.scene)
+            return [each for each in level if table and table.box.x0 <= each.element.box.x0 < table.box.x1] or level
+        own = _belonging(found, anchor) if len(level) != 1 else []
+        if level:
+            return [each for each in own if each in level] or None
+        return [each for each in own if not self._has_another_row(each.element, anchor)] or None
+
+    def _has_another_row(self, element: Element, anchor: Element) -> bool:
+        """Whether words like the anchor's, and in its column, are level with an element."""
+        shape = anchor.role, anchor.box.x0, anchor.box.height
+        alike = (each for each in self.scene.elements if (each.role, each.box.x0, each.box.height) == shape)
+        return any(each is not element and in_row(each.box, element.box) for each in alike)
+
+    def _inside(self, found: list[Candidate], places: tuple[Query, ...]) -> list[Candidate]:
+        def held(partial: bool) -> list[Candidate]:
+            return [each for each in found if any(is_in(each.element, at, self.scene, partial) for at in places)]
+
+        return held(False) or self._in_table(found, places) or held(True) or self._under_words(found, places)
+
+    def _in_table(self, found: list[Candidate], places: tuple[Query, ...]) -> list[Candidate]:
+        """In a column, in a row that is counted or named, or in one cell."""
+        boxes: list[Box] = []
+        for place in places:
+            if place.kind is COLUMN and place.label and not place.relations:
+                named = list(columns(place, self.scene, bare_words=True))
+                best = min((level for _, _, level in named), default=None)
+                boxes += [box for box, _, level in named if level == best]
+            elif place.kind is CELL:
+                boxes += [cell_box(each.element, self.scene) or each.element.box for each in self.anchors((place,))]
+            elif place.counts_rows:
+                boxes += [each.element.box for each in self.anchors((place,))]
+        rows = tuple(replace(place, kind=None) for place in places if place.kind is ROW and place.label)
+        return _within(found, boxes) or (self._lying(found, Relation("row", rows), Query()) if rows else [])
+
+    def _under_words(self, found: list[Candidate], places: tuple[Query, ...]) -> list[Candidate]:
+        """In what has no name of its own, and is known by its words: a card, a section, a tag, some radio buttons."""
+        vague = (each for each in places if each.label and (each.kind is None or each.kind.word in _KNOWN_BY_WORDS))
+        anchors = self.anchors(tuple(replace(each, kind=None) for each in vague))
+        inside: list[Candidate] = []
+        for anchor in (each.element for each in anchors if each.likeness < Likeness.PICTURED):
+            others = [each for each in found if each.element.window == anchor.window and each.element is not anchor]
+            group = beside_label(anchor, LIST, self.scene) if anchor.role in ("text", "header", "cell") else None
+            own = _within(others, [anchor.box, *([group.box] if group and group.role in CONTAINER_ROLES else [])])
+            # A tab may not be the one in front, and a tick box heads nothing.
+            own = own or (_belonging(others, anchor) if anchor.role in ("text", "link", "header", "cell") else [])
+            inside += own or [each for each in others if _is_mark_after(each.element.box, anchor.box)]
+        return [each for each in found if each in inside]
+
+
+def is_in(element: Element, place: Query, scene: Scene, partial: bool) -> bool:
+    """Whether a window or a container of that name or kind holds an element."""
+    if place.relations or place.ordinal:
+        return False
+    window = scene.window(element.window)
+    named = _WINDOW.fullmatch(place.label)
+    label = named[1].strip("\"“”'") if named and not place.quoted else place.label
+    if not label and place.kind is None:
+        return window is not None and (window.kind == "dialog") == ("dialog" in place.label)
+    around = (other for other in scene.at(element.box.center) if other.role in CONTAINER_ROLES)
+    holders = [*element.within, *((other.role, other.name) for other in around)]
+    if place.kind:
+        holders = [(role, name) for role, name in holders if role in place.kind.roles]
+    elif window:
+        holders += [("", window.title), ("", window.app)]
+    return any(not label or _names(label, name, partial) for _, name in holders)
+
+
+def _names(label: str, name: str, partial: bool) -> bool:
+    return is_part(label, name) if partial else likeness(label, name, read_from_pixels=False) is not None
+
+
+def _within(found: Iterable[Candidate], boxes: Sequence[Box]) -> list[Candidate]:
+    return [each for each in found if any(box.contains(each.element.box.center) for box in boxes)]
+
+
+def _belonging(found: list[Candidate], anchor: Element) -> list[Candidate]:
+    """Those in the smallest of the anchor's surroundings that holds any."""
+    boxes: Sequence[Box] = anchor.live.surroundings() if found and isinstance(anchor.live, Nested) else ()
+    return next(filter(None, (_within(found, [box]) for box in boxes)), [])
+
+
+def _is_mark_after(box: Box, words: Box) -> bool:
+    gap = distance("right", box, words)
+    return gap is not None and gap < words.height and box.width < 2 * words.height
+
+
+def _nearest(lying: Gaps) -> list[Candidate]:
+    reach = min((gap for gap, _ in lying), default=0) + SAME_DISTANCE
+    return [each for gap, each in lying if gap <= reach]

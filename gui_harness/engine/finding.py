@@ -16,6 +16,7 @@ from gui_harness.grounding.element.grounder import location_of
 from gui_harness.grounding.element.layout import same_program
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.grounding.element.query import readings
+from gui_harness.grounding.element.relations import names_window
 from gui_harness.language.steps import Pin
 
 # How long a tie or a weak match may be a screen in mid-change, and how long to wait before paying for a model.
@@ -70,11 +71,12 @@ def _doubting_strangers(run: RunContext, target: Target, location: Location) -> 
     """A program in the background may show the very label that the one at work has yet to draw."""
     scene = run.screen.latest
     working, window = scene.window(target.window), scene.window_at(location.point)
-    if not working or not window or window.focused or window.kind == "popup" or same_program(window, working):
+    if not working or not window or window.kind == "popup" or same_program(window, working):
         return location
-    if any(relation.way == "in" for query in readings(target) for relation in query.relations):
+    strict = run.strict and target.purpose != "read"
+    if (window.focused and not strict) or names_window(target, window):
         return location
-    if location.doubt or (run.strict and target.purpose != "read"):
+    if location.doubt or strict:
         raise TargetNotFound(
             f'Nothing in "{working.title}" matches {target.description}. Another program has the {location.element}. '
             f'If you mean that, add: in "{window.title}".'

@@ -136,3 +136,8 @@ def test_a_tooltip_under_the_resting_pointer_hides_nothing(work_dir, site):
     with Harness("browser", work_dir=work_dir, timeout=20, settings={"browser.timeout": 90}) as gui:
         result = gui.run(f'go to "{site.add(TELL + TOOLTIP)}"; click Sort; click Filter')
         assert (result.success, clicked(gui)) == (True, "filter"), result.summary
+
+
+def test_a_text_below_the_fold_is_not_absent(gui, site):
+    gui.run(f'go to "{site.add("<p style=margin-bottom:3000px>Orders<p>Payment failed")}"')
+    assert [gui.run(f'expect no "{text}"').success for text in ("Payment failed", "Refunded")] == [False, True]

@@ -6,16 +6,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from gui_harness.core.element import CONTAINER_ROLES, Element, Nested
+from gui_harness.core.element import CONTAINER_ROLES, Element, Nested, Window
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
+from gui_harness.core.target import Target
 from gui_harness.grounding.element.beside import beside_label
 from gui_harness.grounding.element.candidates import Candidate, Fit
 from gui_harness.grounding.element.columns import columns
 from gui_harness.grounding.element.grid import cell_box, table_of
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness
 from gui_harness.grounding.element.layout import distance, in_row
-from gui_harness.grounding.element.query import Query, Relation
+from gui_harness.grounding.element.query import Query, Relation, readings
 from gui_harness.grounding.element.roles import CELL, COLUMN, LIST, ROW
 
 SAME_DISTANCE = 4
@@ -117,17 +118,35 @@ def is_in(element: Element, place: Query, scene: Scene, partial: bool) -> bool:
     if place.relations or place.ordinal:
         return False
     window = scene.window(element.window)
-    named = _WINDOW.fullmatch(place.label)
-    label = named[1].strip("\"“”'") if named and not place.quoted else place.label
-    if not label and place.kind is None:
-        return window is not None and (window.kind == "dialog") == ("dialog" in place.label)
+    if window and _is_window(place, window, partial):
+        return True
+    label = _title(place)
+    if not (label or place.kind):
+        return False
     around = (other for other in scene.at(element.box.center) if other.role in CONTAINER_ROLES)
     holders = [*element.within, *((other.role, other.name) for other in around)]
-    if place.kind:
-        holders = [(role, name) for role, name in holders if role in place.kind.roles]
-    elif window:
-        holders += [("", window.title), ("", window.app)]
-    return any(not label or _names(label, name, partial) for _, name in holders)
+    names = (name for role, name in holders if not place.kind or role in place.kind.roles)
+    return any(not label or _names(label, name, partial) for name in names)
+
+
+def names_window(target: Target, window: Window) -> bool:
+    """Whether a description says that it means this window. "Sign in now" and "in the row of Ada" do not."""
+    parts = (part for query in readings(target) for part in query.family())
+    places = (place for part in parts for way, anchor in part.relations if way == "in" for place in anchor)
+    return any(_is_window(place, window, partial) for place in places for partial in (False, True))
+
+
+def _is_window(place: Query, window: Window, partial: bool) -> bool:
+    if not place.plain:
+        return False
+    if label := _title(place):
+        return _names(label, window.title, partial) or _names(label, window.app, partial)
+    return (window.kind == "dialog") == ("dialog" in place.label)
+
+
+def _title(place: Query) -> str:
+    named = _WINDOW.fullmatch(place.label)
+    return named[1].strip("\"“”'") if named and not place.quoted else place.label
 
 
 def _names(label: str, name: str, partial: bool) -> bool:

@@ -4,8 +4,9 @@ import pytest
 
 from gui_harness import Harness
 
-TELL = """<style>body { font: 14px sans-serif } i, .pic { display: inline-block; width: 16px; height: 16px; cursor: pointer }
-    .card { display: inline-block; width: 200px } td { padding: 2px 20px }</style><script>document.title = "";
+TELL = """<style>body { font: 14px sans-serif } i, .pic { display: inline-block; width: 16px; height: 16px;
+    cursor: pointer } .card { display: inline-block; width: 200px } td { padding: 2px 20px }</style>
+    <script>document.title = "";
     addEventListener("click", e => { document.title = "id_" + e.target.closest("[id]")?.id }, true)</script>"""
 TABLE = (
     """<h2>Accounts</h2><table><thead><tr><th rowspan=2>Name<th colspan=2>Money<th rowspan=2>Active<th rowspan=2>
@@ -20,16 +21,19 @@ TABLE = (
 )
 SPLIT_TABLE = """<div><div><table><colgroup><col width=99><col width=99></colgroup><tr><th>Item<th>Count</table></div>
     <div><table><colgroup><col width=99><col width=99></colgroup><tr><td>Nut<td id=nuts>3</table></div></div>"""
-BOXES = """<style>.r > * { display: inline-block; width: 120px }</style><div class=r><b>Item</b><b>Count</b><b>Price</b></div>
+BOXES = """<style>.r > * { display: inline-block; width: 120px }</style>
+    <div class=r><b>Item</b><b>Count</b><b>Price</b></div>
     <div class=r><span>Nut</span><span id=nuts>3</span><span>9</span></div>
     <div class=r><span>Bolt</span><span></span><span id=bolts>12</span></div>"""
 FORM = """<table><tr><th>Surname<td><input id=surname><tr><th>Town<td><input id=town></table>
     <p>Size</p><p><label><input type=radio id=small>Small</label> <label><input type=radio id=other1>Other</label></p>
     <p>Colour</p><p><label><input type=radio>Red</label> <label><input type=radio id=other2>Other</label></p>
-    <p>Message</p><div><button>B</button><button>I</button></div><div contenteditable id=message style=height:50px></div>
+    <p>Message</p><div><button>B</button><button>I</button></div>
+    <div contenteditable id=message style=height:50px></div>
     <p><input placeholder=Search id=query> <button id=search>Search</button> <input type=password id=secret>
     <a href=# id=history>History [h]</a> <button id=tip data-bs-original-title=Archive class=pic></button>"""
-SECTIONS = """<h2>Shipping</h2><p><input aria-label=Street id=shipping><h2>Billing</h2><p><input aria-label=Street id=billing>
+SECTIONS = """<h2>Shipping</h2><p><input aria-label=Street id=shipping>
+    <h2>Billing</h2><p><input aria-label=Street id=billing>
     <button>Copy</button><h2>Shop</h2><div class=card><b>Mug</b><p>Blue<p>Tall<p><button id=mug>Buy</button></div>
     <div class=card><b>Cup</b><p>Red<p>Low<p><button id=cup>Buy</button></div>
     <div class=card><b>Jug</b><p>Green<p>Wide<p>Sold out</div>"""
@@ -46,7 +50,8 @@ OVERLAY = f"""<button>Save</button><div style="position:fixed;inset:0;background
 STACKED = f"""<div role=dialog aria-modal=true style="{PANEL}inset:40%;z-index:2"><button id=upper>OK</button></div>
     <div role=dialog aria-modal=true style="{PANEL}inset:10%;z-index:1"><button id=lower>OK</button></div>"""
 TOOLTIP = """<button id=sort onmouseenter="tip.hidden = false" onmouseleave="tip.hidden = true">Sort</button><br>
-    <button id=filter>Filter</button><p id=tip hidden style="position:absolute;top:16px;padding:20px;background:#ffd">By date"""
+    <button id=filter>Filter</button>
+    <p id=tip hidden style="position:absolute;top:16px;padding:20px;background:#ffd">By date"""
 PAGES = {
     "table": (
         TABLE,

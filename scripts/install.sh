@@ -29,7 +29,7 @@ test_packages=(
     chromium galculator xterm thunar libreoffice-calc libreoffice-gtk3 tesseract-ocr
     xdotool x11-xkb-utils x11-xserver-utils python3-gi python3-pyatspi gir1.2-gtk-3.0
     gir1.2-gtk-4.0 python3-pyqt5 python3-pyqt6 qt6-qpa-plugins python3-tk
-    x11-utils xauth gnome-themes-extra fonts-liberation fonts-noto-cjk fonts-noto-color-emoji
+    x11-utils xauth tigervnc-standalone-server tigervnc-tools gnome-themes-extra fonts-liberation fonts-noto-cjk fonts-noto-color-emoji
     fonts-firacode fonts-jetbrains-mono fonts-inter fonts-roboto-unhinted fonts-open-sans fonts-crosextra-carlito fonts-cantarell
 )
 

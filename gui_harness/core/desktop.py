@@ -44,6 +44,10 @@ class DesktopOptions:
     # Environment variables that no started program may inherit, besides those that look like credentials.
     hidden_variables: frozenset[str] = frozenset()
     control: Control = field(default_factory=Control)
+    # Gives the value of the secret with this name, such as a server's password.
+    secret: Callable[[str], str | None] = field(default=lambda _name: None, repr=False)
+    # Tells the user something.
+    notify: Callable[[str], None] = field(default=lambda _message: None, repr=False)
 
 
 class Program(NamedTuple):

@@ -1,7 +1,7 @@
 """Registers the built-in desktops."""
 
 from gui_harness.desktops.browser.chromium import playwright_problem
-from gui_harness.desktops.requirements import portable_problem, sandbox_problem, x11_problem
+from gui_harness.desktops.requirements import portable_problem, rdp_problem, sandbox_problem, x11_problem
 from gui_harness.plugins import Register, hookimpl
 
 
@@ -30,6 +30,17 @@ def register_desktops(register: Register) -> None:
         "vm",
         "gui_harness.desktops.vm.desktop:VmDesktop",
         summary="A virtual machine that runs the OSWorld server, as in vm:http://192.168.56.2:5000.",
+    )
+    register(
+        "vnc",
+        "gui_harness.desktops.remote.vnc:VncDesktop",
+        summary="A screen that a VNC server shows, as in vnc:127.0.0.1:5901.",
+    )
+    register(
+        "rdp",
+        "gui_harness.desktops.remote.rdp:RdpDesktop",
+        summary="A session on a Remote Desktop server, as in rdp:USER@HOST.",
+        check=rdp_problem,
     )
     register(
         "portable",

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import time
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -19,7 +17,7 @@ from gui_harness.core.keys import Chord
 from gui_harness.desktops.native import clipboard, darwin_windows, keys, linux_windows, mouse, win32_windows, x11_keys
 from gui_harness.desktops.programs import is_terminal
 from gui_harness.desktops.shortcuts import on_macos
-from gui_harness.desktops.space import Space, waypoints
+from gui_harness.desktops.space import ClickSpacer, Space, waypoints
 from gui_harness.desktops.trees.outline import Outline
 from gui_harness.desktops.trees.snapshot import Sight, Snapshots
 from gui_harness.desktops.x11.keysyms import keysym_of
@@ -27,8 +25,6 @@ from gui_harness.desktops.x11.keysyms import keysym_of
 P = ParamSpec("P")
 
 _CHARACTERS_AT_ONCE = 500
-# Programs join presses that are this near into a double click.
-_JOINING_SECONDS, _JOINING_PIXELS = 0.51, 6
 
 
 class RelayedDesktop(Desktop):
@@ -39,7 +35,7 @@ class RelayedDesktop(Desktop):
         self._control = control
         self._manager: Any = {"win32": win32_windows, "darwin": darwin_windows}.get(system, linux_windows)
         self._latest: tuple[Frame, Space] | None = None
-        self._clicked = (Point(0, 0), -math.inf)
+        self._spacer = ClickSpacer(control)
         # Where we last put the pointer, in input coordinates.
         self._pointed: tuple[Point, ...] = ()
         self._snapshots = Snapshots(self._sight, self._read_trees)
@@ -97,19 +93,14 @@ class RelayedDesktop(Desktop):
         return ["super" if swapped and name == "ctrl" else name for name in modifiers]
 
     def click(self, point: Point, button: Button = "left", count: int = 1, modifiers: Sequence[str] = ()) -> None:
-        self._keep_apart(point)
+        self._spacer.keep_apart(point)
         self._do(mouse.click, *self._aim(point), button, count, self._held(modifiers))
-        self._clicked = point, time.monotonic()
-
-    def _keep_apart(self, point: Point) -> None:
-        place, moment = self._clicked
-        if math.dist(point, place) <= 2 * _JOINING_PIXELS:
-            self._control.sleep(moment + _JOINING_SECONDS - time.monotonic())
+        self._spacer.note(point)
 
     def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
         points = [self._aim(point) for point in waypoints(path)]
         self._pointed = tuple(points)
-        self._keep_apart(path[0])
+        self._spacer.keep_apart(path[0])
         self._do(mouse.drag, points, button, self._held(modifiers))
 
     def scroll(self, point: Point, right: int, down: int) -> None:

@@ -23,6 +23,18 @@ def sandbox_problem() -> str | None:
     return None
 
 
+def freerdp() -> str | None:
+    return shutil.which("xfreerdp3") or shutil.which("xfreerdp")
+
+
+def rdp_problem() -> str | None:
+    if sys.platform != "linux":
+        return "It needs Linux. Open the connection in a client of your own, and use the local desktop."
+    if not freerdp() or not shutil.which("Xvfb"):
+        return "It needs Xvfb and FreeRDP. Run: sudo apt-get install xvfb freerdp3-x11 (or freerdp2-x11)"
+    return None
+
+
 def wayland_message() -> str:
     return (
         "This is a Wayland login, where one program may neither see nor operate the others. "

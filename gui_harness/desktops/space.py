@@ -1,13 +1,34 @@
-"""The map between a frame's pixels and a system's input coordinates."""
+"""Where and when the pointer goes: a system's input coordinates, the points of a drag, and the gap between clicks."""
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from gui_harness.core.control import Control
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Box, Point
+
+# Programs join presses that are this near into a double click.
+_JOINING_SECONDS, _JOINING_PIXELS = 0.51, 12
+
+
+class ClickSpacer:
+    """Two clicks that follow each other at one place must not become a double click."""
+
+    def __init__(self, control: Control) -> None:
+        self._control = control
+        self._place, self._moment = Point(0, 0), -math.inf
+
+    def note(self, point: Point) -> None:
+        self._place, self._moment = point, time.monotonic()
+
+    def keep_apart(self, point: Point) -> None:
+        if math.dist(point, self._place) <= _JOINING_PIXELS:
+            self._control.sleep(self._moment + _JOINING_SECONDS - time.monotonic())
 
 
 class Space(NamedTuple):

@@ -187,7 +187,8 @@ class Session:
         own, hidden = self.settings.plugins.get(name, {}), frozenset(self.secrets.values)
         if self.settings.work_dir:
             paths.require_writable(self.work_dir, "the work folder", "--work-dir")
-        desktop = completed(entry.build(DesktopOptions(argument, self.work_dir, own, hidden, self.control)))
+        given = argument, self.work_dir, own, hidden, self.control, self.secrets.values.get, self.notify
+        desktop = completed(entry.build(DesktopOptions(*given)))
         self._closing.callback(desktop.close)
         return desktop
 

@@ -49,8 +49,8 @@ def _write_cookie(file: Path, number: str, cookie: bytes) -> None:
     file.chmod(0o600)
 
 
-def start_services(keeper: Keeper, variables: dict[str, str], settings: Settings) -> Address:
-    """Return once programs can be opened. DISPLAY is added to `variables`."""
+def start_display(keeper: Keeper, variables: dict[str, str], settings: Settings) -> Address:
+    """DISPLAY is added to `variables`."""
     authority, cookie = Path(variables["XAUTHORITY"]), secrets.token_bytes(16)
     # The server picks a free number and ignores the one in its cookie. Clients need the right one.
     _write_cookie(authority, "", cookie)
@@ -61,8 +61,12 @@ def start_services(keeper: Keeper, variables: dict[str, str], settings: Settings
     number = str(server.printed_number())
     _write_cookie(authority, number, cookie)
     variables["DISPLAY"] = f":{number}"
-    address = Address(variables["DISPLAY"], str(authority))
+    return Address(variables["DISPLAY"], str(authority))
 
+
+def start_services(keeper: Keeper, variables: dict[str, str], settings: Settings) -> Address:
+    """Return once programs can be opened."""
+    address = start_display(keeper, variables, settings)
     bus_address = variables["DBUS_SESSION_BUS_ADDRESS"]
     bus = _Service(keeper, variables, "dbus-daemon", "--session", "--nofork", "--print-pid", f"--address={bus_address}")
     manager = _Service(keeper, variables, "openbox", "--config-file", str(Path(__file__).with_name("openbox.xml")))

@@ -75,6 +75,8 @@ class ClipboardOwner:
     def __init__(self, x: Connection) -> None:
         self._x = x
         self._data = b""
+        # How often a program has taken our text.
+        self.fetches = 0
         self._sending: dict[tuple[int, int], tuple[int, memoryview]] = {}
         with x as display:
             self._window = _hidden_window(x).id
@@ -127,6 +129,7 @@ class ClipboardOwner:
         asked.requestor.send_event(events.SelectionNotify(property=name, **fields))
 
     def _send(self, window: Any, name: int, kind: int, data: bytes) -> None:
+        self.fetches += 1
         if len(data) <= _PIECE:
             window.change_property(name, kind, 8, data)
             return

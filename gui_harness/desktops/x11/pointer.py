@@ -1,6 +1,5 @@
 """The pointer, moved and clicked through XTEST."""
 
-import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +10,12 @@ from gui_harness.core.control import Control
 from gui_harness.core.desktop import Button
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Point
-from gui_harness.desktops.space import waypoints
+from gui_harness.desktops.space import ClickSpacer, waypoints
 from gui_harness.desktops.x11.connection import Connection
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
-# Programs join presses that are this near into a double click. Chromium never joins two with the same timestamp.
-_JOINING_SECONDS, _JOINING_PIXELS = 0.51, 6
+# Chromium never joins two clicks that have the same timestamp.
 _BETWEEN_CLICKS_SECONDS = 0.01
 
 
@@ -27,7 +25,7 @@ class Pointer:
         self._control = control
         # Where we put it last, and the time before that, so that the watch can tell our moves from a person's.
         self.recent: tuple[Point, ...] = ()
-        self._clicked = (Point(0, 0), -math.inf)
+        self._spacer = ClickSpacer(control)
 
     def _require_on_screen(self, point: Point) -> None:
         size = self._x.root.get_geometry()
@@ -50,18 +48,18 @@ class Pointer:
 
     def click(self, point: Point, button: Button, count: int) -> None:
         with self._x:
-            self._keep_apart(point)
+            self._spacer.keep_apart(point)
             self.move(point)
             for index in range(count):
                 if index:
                     time.sleep(_BETWEEN_CLICKS_SECONDS)
                 self._tap(_BUTTONS[button], 1)
-            self._clicked = (point, time.monotonic())
+            self._spacer.note(point)
 
     @contextmanager
     def pressing(self, point: Point, away: Point) -> Iterator[None]:
         with self._x as display:
-            self._keep_apart(point)
+            self._spacer.keep_apart(point)
             self.move(point)
             display.xtest_fake_input(X.ButtonPress, _BUTTONS["left"])
             display.sync()
@@ -73,13 +71,7 @@ class Pointer:
             finally:
                 display.xtest_fake_input(X.ButtonRelease, _BUTTONS["left"])
                 display.sync()
-                self._clicked = (point, time.monotonic())
-
-    def _keep_apart(self, point: Point) -> None:
-        """Two clicks that follow each other at one place must not become a double click."""
-        place, moment = self._clicked
-        if max(abs(point[0] - place[0]), abs(point[1] - place[1])) <= _JOINING_PIXELS:
-            self._control.sleep(moment + _JOINING_SECONDS - time.monotonic())
+                self._spacer.note(point)
 
     def scroll(self, point: Point, right: int, down: int) -> None:
         with self._x:
@@ -93,7 +85,7 @@ class Pointer:
             for point in path:
                 self._require_on_screen(point)
             start, *moves = waypoints(path)
-            self._keep_apart(start)
+            self._spacer.keep_apart(start)
             self.move(start)
             display.xtest_fake_input(X.ButtonPress, _BUTTONS[button])
             try:

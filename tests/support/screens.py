@@ -72,7 +72,7 @@ def tigervnc(folder, *flags):
     stand_in.write_text(
         '#!/bin/sh\nfor cookie; do :; done\nexec Xtigervnc -displayfd 1 -auth "$cookie" -nolisten tcp -dpi 96 '
         f"-geometry 1000x700 -depth 24 -rfbport {port} -interface 127.0.0.1 -localhost -UseBlacklist=0 "
-        f"-SecurityTypes VncAuth -PasswordFile {folder}/passwd -extension GLX {' '.join(flags)}\n"
+        f"-SecurityTypes VncAuth -PasswordFile {folder}/passwd {' '.join(flags)}\n"
     )
     stand_in.chmod(0o755)
     with contextlib.ExitStack() as running:
@@ -89,11 +89,11 @@ def xrdp(sandbox, folder, *, unicode_clipboard=True):
     make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out cert.pem"
     subprocess.run(make.split(), cwd=folder, capture_output=True, check=True)
     shown = subprocess.check_output("openssl x509 -in cert.pem -noout -sha256 -fingerprint".split(), cwd=folder)
-    channels = f"chansrvport={folder}/chansrv" if unicode_clipboard else ""
+    channels = ""
     if unicode_clipboard:
         # Where its sockets go is compiled in.
-        sockets = Path("/run/xrdp/sockdir", *[str(os.getuid())] * Path("/usr/bin/xrdp-sesrun").exists() * 0)
-        sockets.mkdir(parents=True, exist_ok=True)
+        sockets = Path("/run/xrdp/sockdir")
+        (sockets / str(os.getuid())).mkdir(parents=True, exist_ok=True)
         run_in(sandbox, "/usr/sbin/xrdp-chansrv")
         found = wait_until(lambda: next(sockets.rglob(f"xrdp_chansrv_socket_{number}"), None))
         channels = f"chansrvport={found}"

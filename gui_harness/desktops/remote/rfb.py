@@ -14,6 +14,8 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from cryptography.hazmat.decrepit.ciphers.algorithms import TripleDES
+from cryptography.hazmat.primitives.ciphers import Cipher, modes
 from vncdotool import rfb
 from vncdotool.const import Encoding
 
@@ -59,9 +61,12 @@ class Client(rfb.RFBClient):
         threading.Thread(target=self._read, name="gui-harness vnc", daemon=True).start()
         try:
             self._await(lambda: self._pixels is not None, CONNECT_SECONDS)
-        except BaseException as error:
+        except Lost as lost:
             self.close()
-            raise UsageError(str(error)) if isinstance(error, Lost) else error from None
+            raise UsageError(str(lost)) from None
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         self._fail("was closed")
@@ -116,7 +121,9 @@ class Client(rfb.RFBClient):
         if self.factory.password is None:
             self._fail(f"needs a password. {self._server.how_to_give_password}")
         else:
-            self.sendPassword(self.factory.password)
+            # vncdotool's own answer takes ASCII alone, and warns of the cipher each time.
+            key = bytes(int(f"{byte:08b}"[::-1], 2) for byte in self.factory.password.encode()[:8].ljust(8, b"\0"))
+            self._send(Cipher(TripleDES(key * 3), modes.ECB()).encryptor().update(self._challenge))
 
     def ardRequestCredentials(self) -> None:
         if None in (self.factory.username, self.factory.password):

@@ -80,7 +80,7 @@ class RdpDesktop(LinkedDesktop):
             *(program, *_FLAGS, *_FLAGS_BY_VERSION["2" if "version 2." in told.stdout else "3"]),
             *(f"/v:{server.address}", f"/u:{server.user}", f"/size:{size.width}x{size.height}"),
             *([] if "\\" in server.user else ["/d:"]),
-            f"/cert:deny,fingerprint:sha256:{self._trusted}" if self._trusted else "/cert:deny",
+            f"/cert:deny,fingerprint:sha256:{bytes.fromhex(fingerprint).hex(':')}" if self._trusted else "/cert:deny",
         ]
         # It ends with its display, however we end. In a session of its own it has no terminal to ask for the password.
         with self._log.open("wb") as log:
@@ -96,6 +96,7 @@ class RdpDesktop(LinkedDesktop):
             self._await_screen()
         except Lost:
             said = self._log.read_text(errors="replace")
+            print(said)  # DEBUG
             if re.search(r"certificate not trusted|TLS_CONNECT_FAILED", said) and not self._trusted:
                 raise UsageError(f"The certificate of {server} is not trusted. {trust}") from None
             cause = next(iter(re.findall(r"ERR(?:CONNECT|INFO)_\w+", said)), f"exit code {client.returncode}")

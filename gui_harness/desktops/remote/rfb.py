@@ -51,7 +51,7 @@ class Client(rfb.RFBClient):
         self._pixels: Pixels | None = None
         self._sent = self._heard = time.monotonic()
         self._round_trip = math.inf
-        self._answered = self._resized = self._drew_corner = False
+        self._updated = self._answered = self._resized = self._drew_corner = False
         self.sends_cursor = self.unicode_clipboard = False
         # How often the server took our text, and how often something was copied there.
         self.fetches = self.copies = 0
@@ -164,7 +164,7 @@ class Client(rfb.RFBClient):
         self._drew_corner = False
 
     def commitUpdate(self, rectangles: object = None) -> None:
-        self._answered = self._answered or self._drew_corner
+        self._updated, self._answered = True, self._answered or self._drew_corner
 
     @property
     def _corner(self) -> tuple[int, int]:
@@ -176,17 +176,18 @@ class Client(rfb.RFBClient):
         A server is silent about a still screen, as is a slow or dead link. So one pixel is asked for in any case.
         """
         with self._news:
-            while True:
-                changes, began = not self._resized, time.monotonic()
-                self._answered = self._resized = False
+            began, self._answered = time.monotonic(), False
+            # A server may spend a request on the pointer's shape or a new size, and must then be asked again.
+            while not self._answered or self._resized:
+                changes, self._updated, self._answered, self._resized = not self._resized, False, False, False
                 whole = struct.pack("!BBHHHH", 3, changes, 0, 0, self.width, self.height)
                 self._send(whole + (struct.pack("!BBHHHH", 3, False, *self._corner, 1, 1) if changes else b""))
-                self._await(lambda: self._answered or self._resized)
+                self._await(lambda: self._updated)
                 # An answer that comes sooner than a round trip is one to an earlier request.
                 self._news.wait_for(lambda: self.fault, began + self._round_trip - time.monotonic())
                 self._await(lambda: self._expected_handler == self._handleConnection)
-                if not self._resized and self._pixels is not None:
-                    return self._pixels.copy()
+            assert self._pixels is not None
+            return self._pixels.copy()
 
     @property
     def clipboard_encoding(self) -> str:

@@ -6,6 +6,8 @@ import threading
 import cv2
 import mss
 import numpy as np
+from Xlib import X
+from Xlib.error import XError
 
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.frame import Frame
@@ -40,13 +42,20 @@ class Camera:
             return Frame(np.zeros((box.height, box.width, 3), np.uint8), (box.x0, box.y0))
         with self._lock:
             try:
-                shot = self._grabber_for(screen).grab((int(box.x0), int(box.y0), int(box.x1), int(box.y1)))
+                raw = self._grabber_for(screen).grab((int(box.x0), int(box.y0), int(box.x1), int(box.y1))).raw
             except (mss.ScreenShotError, AssertionError) as error:
                 self._drop()
-                self.screen()  # Reports a display that has closed.
-                raise ActionFailed(f"Could not capture {self._connection.address.name}: {error}") from error
-        pixels = np.frombuffer(shot.raw, np.uint8).reshape(box.height, box.width, 4)
+                raw = self._by_request(box, error)
+        pixels = np.frombuffer(raw, np.uint8).reshape(box.height, box.width, 4)
         return Frame(cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), (box.x0, box.y0))
+
+    def _by_request(self, box: Box, error: Exception) -> bytearray:
+        """The slow way. mss refuses TigerVNC's X server, which lists one depth twice."""
+        with self._connection, contextlib.suppress(XError):
+            image = self._connection.root.get_image(box.x0, box.y0, box.width, box.height, X.ZPixmap, 0xFFFFFFFF)
+            if image.depth == 24 and len(image.data) == 4 * box.area:
+                return bytearray(image.data)
+        raise ActionFailed(f"Could not capture {self._connection.address.name}: {error}") from error
 
     def monitors(self) -> list[Box]:
         screen = self.screen()

@@ -98,6 +98,9 @@ def _is_whole_description(match: Match) -> bool:
 def _structure_settles(match: Match, target: Target, scene: Scene) -> bool:
     """Whether reading the pixels could show neither a better match nor a rival."""
     best = match.candidates[0]
+    if from_pixels(best.element):
+        # With a secret to hide, even the cheapest look reads the text.
+        return False
     if best.likeness > Likeness.CASE or (best.fit == Fit.POOR and target.purpose != "read"):
         return False
     window = scene.window(best.element.window)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from gui_harness.core.geometry import Box
+from gui_harness.core.geometry import Box, Point
 
 # `field` is a one-line input and `textarea` a longer one. `text` is a label, or any words known from pixels alone.
 # `icon` and `control` are shapes whose purpose is unknown. `menu` opens a list of `menuitem`s.
@@ -134,6 +134,8 @@ class Window:
     pid: int | None = None
     # The window that this dialog or popup belongs to.
     owner: int | None = None
+    # Where its program counts from, on a system that tells no program where its windows are.
+    origin: Point | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -6,6 +6,7 @@ import sys
 from importlib.util import find_spec
 
 _SANDBOX_PACKAGES = {"Xvfb": "xvfb", "openbox": "openbox", "dbus-daemon": "dbus", "dbus-send": "dbus"}
+INSTALL_GSTREAMER = "Run: sudo apt-get install gstreamer1.0-tools gstreamer1.0-pipewire gstreamer1.0-plugins-base"
 _USE_SANDBOX = "Pass --sandbox to work on a private desktop"
 
 
@@ -35,17 +36,26 @@ def rdp_problem() -> str | None:
     return None
 
 
+def on_wayland() -> bool:
+    session = os.environ.get("XDG_SESSION_TYPE", "").lower()
+    return session == "wayland" or bool(os.environ.get("WAYLAND_DISPLAY") and session != "x11")
+
+
+def wayland_problem() -> str | None:
+    if not os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
+        return f"This Wayland login names no session bus, so its portals are out of reach. {_USE_SANDBOX}."
+    if not shutil.which("gst-launch-1.0"):
+        return f"A Wayland screen is read through GStreamer. {INSTALL_GSTREAMER}. {_USE_SANDBOX} without it."
+    return None
+
+
 def wayland_message() -> str:
-    return (
-        "This is a Wayland login, where one program may neither see nor operate the others. "
-        f"{_USE_SANDBOX}, or log in with an X11 (Xorg) session."
-    )
+    return f"This is a Wayland login, which X11 cannot operate. Use the local desktop. {_USE_SANDBOX} instead."
 
 
 def login_problem() -> str | None:
-    """Why the Linux user's own screen cannot be operated."""
-    session = os.environ.get("XDG_SESSION_TYPE", "").lower()
-    if session == "wayland" or (os.environ.get("WAYLAND_DISPLAY") and session != "x11"):
+    """Why the Linux user's own screen cannot be operated through X11."""
+    if on_wayland():
         return wayland_message()
     if not os.environ.get("DISPLAY"):
         return f"There is no display: DISPLAY is not set. {_USE_SANDBOX}, or name one with --desktop x11::0."

@@ -58,8 +58,11 @@ def test_the_password_is_in_no_command_line_or_environment_and_nothing_is_left(s
 def test_a_link_that_breaks_at_a_key_gives_an_unknown_outcome(server):
     link = Link(server.rdp_port)
     with contextlib.closing(link), Harness(f"rdp:ada@127.0.0.1:{link.port}", **server.arguments) as gui:
+        assert gui.run("press f3; wait 1 second").status == "done"
         link.breaks_at = lambda data: True
-        assert gui.run("press f2").reason == "unknown_outcome"
+        assert gui.run("press f2; wait 1 second").reason == "unknown_outcome"
+        link.breaks_at = lambda data: False
+        assert gui.run("press f3").status == "done"
 
 
 def test_a_server_that_spoils_a_paste_fails_the_step(tmp_path):

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import queue
+import signal
 import socket
 import subprocess
 import threading
@@ -161,7 +162,7 @@ def visitor_form(sandbox, file):
     try:
         yield window
     finally:
-        sandbox.command_window(window.id, "close")
+        os.kill(window.pid, signal.SIGTERM)
         wait_until(lambda: all(each.id != window.id for each in sandbox.windows()))
 
 

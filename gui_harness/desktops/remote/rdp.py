@@ -96,7 +96,6 @@ class RdpDesktop(LinkedDesktop):
             self._await_screen()
         except Lost:
             said = self._log.read_text(errors="replace")
-            print(said)  # DEBUG
             if re.search(r"certificate not trusted|TLS_CONNECT_FAILED", said) and not self._trusted:
                 raise UsageError(f"The certificate of {server} is not trusted. {trust}") from None
             cause = next(iter(re.findall(r"ERR(?:CONNECT|INFO)_\w+", said)), f"exit code {client.returncode}")

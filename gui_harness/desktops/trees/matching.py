@@ -47,7 +47,8 @@ def _fit(reported: Box, window: Window, relative: bool) -> tuple[float, Placemen
     """The scale at which the reported box is the window with, at most, a frame or a shadow around it."""
     fits = [(0.0, Placement())]
     for scale in _SCALES:
-        placement, box = Placement(scale), Box(*(round(edge * scale) for edge in reported))
+        origin = window.origin or (0, 0)
+        placement, box = Placement(scale, *origin), Box(*(round(edge * scale) for edge in reported)).shift(*origin)
         if relative:
             if fits_inside(box, window.box, round(_BORDER * scale)):
                 fits.append((box.area / window.box.area, placement.moved(box, centred(box, window.box))))

@@ -32,13 +32,13 @@ def plugins(common: Common, as_json: Json = False) -> None:
     console().print(table, soft_wrap=False)
 
 
-@with_common(leave_out=_all_but("disable", "assignments", "model", "provider", "api_base"))
+@with_common(leave_out=_all_but("disable", "assignments", "model", "provider", "api_base", "desktop", "secret"))
 def doctor(common: Common, as_json: Json = False) -> int:
-    """Say what works on this machine, and how to fix what does not. With --model, try that model too."""
+    """Say what works on this machine, and how to fix what does not. With --model or --desktop, try that too."""
     from gui_harness.session.doctor import examine
 
     with common.open() as gui:
-        usable, findings = examine(gui.session, try_model=bool(common.model))
+        usable, findings = examine(gui.session, try_model=bool(common.model), try_desktop=bool(common.desktop))
     if as_json:
         checks = [{"name": name, "ok": ok, "detail": detail, "mend": fix} for name, ok, detail, fix in findings]
         print_json({"ok": usable, "checks": checks})

@@ -8,14 +8,17 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from gui_harness.core.control import Control
 from gui_harness.core.desktop import Desktop, DesktopOptions
 from gui_harness.core.errors import HarnessError
 from gui_harness.desktops.environment import inheritable_environment
 from gui_harness.desktops.local import open_local
 from gui_harness.desktops.portable import permissions
+from gui_harness.desktops.requirements import INSTALL_GSTREAMER, freerdp, on_wayland, rdp_problem, wayland_problem
 
 _BUS_SERVICE = "dbus-1/services/org.a11y.Bus.service"
 
@@ -28,7 +31,8 @@ class Finding(NamedTuple):
 
 
 def diagnose() -> list[Finding]:
-    findings = [_try_desktop("local desktop", open_local)]
+    wayland = sys.platform == "linux" and on_wayland()
+    findings = [_wayland() if wayland else _try_desktop("local desktop", open_local)]
     if sys.platform == "linux":
         findings += [_try_desktop("sandbox", _open_sandbox), _accessibility_bus(), _fonts()]
     if sys.platform == "darwin":
@@ -39,6 +43,60 @@ def diagnose() -> list[Finding]:
     return findings
 
 
+def remote_clients() -> list[Finding]:
+    return [_vnc(), _rdp()]
+
+
+def _failed(name: str, error: object) -> Finding:
+    cause, stop, fix = str(error).partition(". ")
+    return Finding(name, False, cause + stop.strip(), fix)
+
+
+def _wayland() -> Finding:
+    """It starts no session, since that would put a question on the screen."""
+    from gui_harness.desktops.wayland.portal import Portal, token_file
+
+    name, variables = "local desktop", inheritable_environment()
+    if problem := wayland_problem():
+        return _failed(name, problem)
+    for part in ("pipewiresrc", "videoconvert"):
+        if subprocess.run(["gst-inspect-1.0", "--exists", part], check=False, env=variables).returncode:
+            return Finding(name, False, f"GStreamer lacks {part}, so no Wayland screen can be read.", INSTALL_GSTREAMER)
+    try:
+        with contextlib.closing(Portal(variables["DBUS_SESSION_BUS_ADDRESS"], Control())) as portal:
+            asks = "each time" if not portal.remembers else "no more" if token_file().exists() else "once"
+    except HarnessError as error:
+        return _failed(name, error)
+    lacks = "" if variables.get("DISPLAY") else " Without Xwayland there is no clipboard, and no text beyond ASCII."
+    return Finding(name, True, f"Wayland, through the portal, which asks for your consent {asks}.{lacks}")
+
+
+def _vnc() -> Finding:
+    try:
+        import_module("gui_harness.desktops.remote.vnc")
+    except ImportError as error:
+        return Finding("vnc", False, f"A package does not load ({error}).", "Run scripts/install.sh again.")
+    return Finding("vnc", True, "The client is ready. To try a server, add --desktop vnc:HOST:PORT.")
+
+
+def _rdp() -> Finding:
+    if problem := rdp_problem():
+        return _failed("rdp", problem)
+    return Finding("rdp", True, f"{freerdp()} is ready. To try a server, add --desktop rdp:USER@HOST.")
+
+
+def try_opened(name: str, opened: Callable[[], Desktop]) -> Finding:
+    try:
+        desktop = opened()
+        box = desktop.capture().box
+        counts = f"{len(desktop.windows())} windows, {len(desktop.applications())} applications"
+    except HarnessError as error:
+        return _failed(name, error)
+    except ImportError as error:
+        return Finding(name, False, f"A package does not load ({error}).", "Run scripts/install.sh again.")
+    return Finding(name, True, f"{box.width}x{box.height}" + f", {counts}" * ("windows" in desktop.capabilities))
+
+
 def _open_sandbox(options: DesktopOptions) -> Desktop:
     from gui_harness.desktops.sandbox.desktop import SandboxDesktop
 
@@ -46,16 +104,9 @@ def _open_sandbox(options: DesktopOptions) -> Desktop:
 
 
 def _try_desktop(name: str, factory: Callable[[DesktopOptions], Desktop]) -> Finding:
-    try:
-        with contextlib.closing(factory(DesktopOptions("", Path(tempfile.gettempdir())))) as desktop:
-            box = desktop.capture().box
-            counts = f"{len(desktop.windows())} windows, {len(desktop.applications())} applications"
-    except HarnessError as error:
-        cause, stop, fix = str(error).partition(". ")
-        return Finding(name, False, cause + stop.strip(), fix)
-    except ImportError as error:
-        return Finding(name, False, f"A package does not load ({error}).", "Run scripts/install.sh again.")
-    return Finding(name, True, f"{box.width}x{box.height}, {counts}")
+    options = DesktopOptions("", Path(tempfile.gettempdir()))
+    with contextlib.ExitStack() as closing:
+        return try_opened(name, lambda: closing.enter_context(contextlib.closing(factory(options))))
 
 
 def _accessibility_bus() -> Finding:

@@ -6,17 +6,18 @@ import numpy as np
 from gui_harness.core.errors import HarnessError
 from gui_harness.core.frame import Frame
 from gui_harness.core.paths import data_dir, require_writable
-from gui_harness.desktops.diagnosis import Finding, diagnose
+from gui_harness.desktops.diagnosis import Finding, diagnose, remote_clients, try_opened
 from gui_harness.models.calibration import calibrate
 from gui_harness.session.session import Session
 
 
-def examine(session: Session, *, try_model: bool) -> tuple[bool, list[Finding]]:
+def examine(session: Session, *, try_model: bool, try_desktop: bool = False) -> tuple[bool, list[Finding]]:
     """Whether a task could run, and each finding."""
-    of_desktops = diagnose()
-    essential = [_data_folder(), _reading(session), *([_model(session)] if try_model else [])]
+    of_desktops = [*diagnose(), *remote_clients()]
+    chosen = [try_opened("chosen desktop", lambda: session.desktop)] if try_desktop else []
+    essential = [*chosen, _data_folder(), _reading(session), *([_model(session)] if try_model else [])]
     broken = [Finding(name, False, failure, "") for name, failure in session.registry.failures.items()]
-    has_desktop = any(each.ok for each in of_desktops if each.name in ("local desktop", "sandbox"))
+    has_desktop = try_desktop or any(each.ok for each in of_desktops if each.name in ("local desktop", "sandbox"))
     return has_desktop and all(each.ok for each in essential), [*of_desktops, *essential, *broken]
 
 

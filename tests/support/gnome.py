@@ -3,12 +3,14 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from gui_harness.core.desktop import Program
 from gui_harness.desktops.sandbox import profile
 from gui_harness.desktops.sandbox.keeper import Keeper
 from gui_harness.desktops.sandbox.settings import read_settings
@@ -51,6 +53,22 @@ class Login:
             if process.poll() is None:
                 os.kill(process.pid, signal.SIGTERM)
 
+    def arrange(self, *monitors):
+        """Each is a name, the place of its left edge, and a scale. The first is the primary one."""
+        config = "org.gnome.Mutter.DisplayConfig", "/org/gnome/Mutter/DisplayConfig"
+        state = self.call(*config, f"{config[0]}.GetCurrentState").stdout
+        modes = dict(re.findall(r"\(\('(Meta-\d)'.*?\[\('([^']+)'", state))
+        wanted = ", ".join(
+            f"({x}, 0, {scale}.0, 0, {str(not index).lower()}, [('{name}', '{modes[name]}', {{}})])"
+            for index, (name, x, scale) in enumerate(monitors)
+        )
+        serial = re.search(r"uint32 (\d+)", state)[1]
+        done = self.call(*config, f"{config[0]}.ApplyMonitorsConfig", serial, "1", f"[{wanted}]", "{}")
+        assert not done.returncode, done.stderr
+
+    def chromium(self):
+        return profile.adapt(Program("Chromium", ("chromium",), True), self.folder, read_settings({})).command
+
     def await_name(self, name):
         wait_until(
             lambda: "true" in self.call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner", name).stdout,
@@ -59,7 +77,7 @@ class Login:
 
 
 @contextlib.contextmanager
-def gnome(work_dir, monitors=("1000x700",)):
+def gnome(work_dir, monitors=("1000x700",), *, logical=False):
     """While it is entered, this process's variables are those of the login."""
     with contextlib.closing(Keeper(work_dir)) as keeper, pytest.MonkeyPatch.context() as patch:
         login = Login(keeper, work_dir)
@@ -70,6 +88,8 @@ def gnome(work_dir, monitors=("1000x700",)):
         (services / "org.freedesktop.portal.Documents.service").write_text(
             "[D-BUS Service]\nName=org.freedesktop.portal.Documents\nExec=/bin/false\n"
         )
+        with (keeper.folder / "home/.config/glib-2.0/settings/keyfile").open("a") as settings:
+            print(f"[org/gnome/mutter]\nexperimental-features={['scale-monitor-framebuffer'] * logical}", file=settings)
         variables["WAYLAND_DISPLAY"] = "wayland-0"
         login.start("dbus-daemon", "--session", "--nofork", f"--address={variables['DBUS_SESSION_BUS_ADDRESS']}")
         login.start("pipewire")

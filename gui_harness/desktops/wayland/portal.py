@@ -26,7 +26,7 @@ _PORTAL, _PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desk
 _KEYBOARD_AND_POINTER, _MONITORS, _NO_CURSOR, _UNTIL_REVOKED = 3, 1, 1, 2
 _CONSENT_SECONDS = 120.0
 _TOKEN_VERSION = 1
-WITHDRAWN = "Stopped by the user, who ended the sharing of the screen."
+WITHDRAWN = "Stopped, since the sharing of the screen was ended at the desktop."
 
 
 class Stream(NamedTuple):
@@ -76,8 +76,8 @@ class Portal:
             except BusError as error:
                 raise UsageError(
                     f"This Wayland login has no RemoteDesktop portal ({error}). On GNOME or KDE, install "
-                    "xdg-desktop-portal-gnome or -kde. On sway and its like, run wayvnc and pass --desktop vnc:localhost."
-                    " Or pass --sandbox for a private desktop."
+                    "xdg-desktop-portal-gnome or -kde. On sway and its like, run wayvnc and pass "
+                    "--desktop vnc:localhost. Or pass --sandbox for a private desktop."
                 ) from None
             on_failure.pop_all()
         self.remembers = version >= 2

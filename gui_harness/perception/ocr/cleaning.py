@@ -117,6 +117,7 @@ def erase_bars(ink: Pixels) -> bool:
         rest[:, x0:x1] = False
     rows = rest.sum(axis=1)
     tall = [(x0, x1) for x0, x1 in bars if min(ink[0, x0:x1].max(), ink[-1, x0:x1].max()) > _SAME_TONE]
+    tall = [bar for bar in tall if not _is_hooked(ink, *bar)]
     if not tall or not rows.any():
         return False
     top, base = int(rows.nonzero()[0][0]), baseline(rows)
@@ -127,6 +128,13 @@ def erase_bars(ink: Pixels) -> bool:
     for x0, x1 in tall:
         ink[:, x0:x1] = 0
     return True
+
+
+def _is_hooked(ink: Pixels, x0: int, x1: int) -> bool:
+    """The stem of a J may hang below the line as a caret does, but it thins at its foot, where it turns left."""
+    left = ink[:, max(0, x0 - 2) : x0] > _SAME_TONE
+    thins = ink[-1, x0:x1].sum() < 0.7 * ink[len(ink) // 2, x0:x1].sum()
+    return bool(thins and left[-1].any() and not left[: len(ink) * 2 // 3].any())
 
 
 def erase_underline(ink: Pixels) -> bool:

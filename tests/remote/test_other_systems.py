@@ -270,10 +270,11 @@ _IMPORT_ALL = """
 import importlib, importlib.util, pathlib, sys
 sys.modules.update(dict.fromkeys(["Xlib", "dbus_fast"]))
 import gui_harness
+LINUX = (".wayland.", ".remote.rdp")
 root = pathlib.Path(gui_harness.__file__).parent
 for file in root.rglob("*.py"):
     name = ".".join(file.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__")
-    if not any(part in name for part in (".x11.", ".sandbox.", ".accessibility.", "__main__", "_process", ".fleet")):
+    if not any(part in name for part in (".x11.", ".sandbox.", ".accessibility.", "__main__", "_process", ".fleet", *LINUX)):
         importlib.import_module(name)
 import gui_harness.perception.accessibility.source
 """

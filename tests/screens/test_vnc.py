@@ -71,7 +71,7 @@ def test_a_link_that_broke_before_an_action_is_a_plain_failure(link, tmp_path):
         link.cut()
         with pytest.raises(ActionFailed, match="was lost") as failure:
             desktop.click(Point(5, 5))
-    assert failure.value.reason == "action_failed"
+    assert failure.value.reason == "desktop_lost"
 
 
 def test_a_resized_screen_is_followed(server, tmp_path):

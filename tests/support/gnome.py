@@ -24,8 +24,8 @@ _NOTE = 'printf \'["%s", "%s"]\' "$DISPLAY" "$XAUTHORITY" >"$0.new"; mv "$0.new"
 class Login:
     def __init__(self, keeper, work_dir):
         self._keeper, self.folder = keeper, keeper.folder
-        profile.write_home(keeper.folder, work_dir)
-        self.variables = profile.variables_for(keeper.folder, read_settings({}), ()) | {
+        profile.write_home(keeper.folder / "home", work_dir)
+        self.variables = profile.variables_for(keeper.folder, keeper.folder / "home", read_settings({}), ()) | {
             "XDG_SESSION_TYPE": "wayland",
             "XDG_CURRENT_DESKTOP": "GNOME",
             "GSK_RENDERER": "cairo",

@@ -79,7 +79,7 @@ class LinkedDesktop(Desktop):
             yield
         except Lost as lost:
             if began - self._acted > _IN_DOUBT_SECONDS:
-                raise ActionFailed(f"{lost} Check it, then repeat the task.") from None
+                raise ActionFailed(f"{lost} Check it, then repeat the task.", reason="desktop_lost") from None
             advice = "The last action may have happened. Look at the screen before you repeat it."
             raise ActionFailed(f"{lost} {advice}", reason="unknown_outcome") from None
 

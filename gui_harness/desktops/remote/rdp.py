@@ -56,7 +56,9 @@ class RdpDesktop(LinkedDesktop):
         with contextlib.ExitStack() as self._cleanup:
             keeper = self._cleanup.enter_context(contextlib.closing(Keeper(options.work_dir)))
             self._log = keeper.folder / "freerdp.log"
-            self._variables = profile.variables_for(keeper.folder, settings, options.hidden_variables)
+            self._variables = profile.variables_for(
+                keeper.folder, keeper.folder / "tmp", settings, options.hidden_variables
+            )
             address = start_display(keeper, self._variables, settings)
             self._x, looking, serving = (
                 self._cleanup.enter_context(contextlib.closing(Connection(address))) for _ in range(3)

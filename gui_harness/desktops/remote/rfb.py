@@ -35,7 +35,7 @@ _EXTENDED_CLIPBOARD = 0xC0A1E5CE - 2**32
 _TEXT, _CAPS, _REQUEST, _NOTIFY, _PROVIDE = 1, 1 << 24, 1 << 25, 1 << 27, 1 << 28
 
 
-class Client(rfb.RFBClient):
+class Client(rfb.RFBClient):  # type: ignore[misc]
     """A thread reads from the server. `check` may raise to end a wait."""
 
     def __init__(self, server: Server, password: str | None, check: Callable[[], None]) -> None:
@@ -45,7 +45,7 @@ class Client(rfb.RFBClient):
         self.factory: Any = SimpleNamespace(shared=True, username=server.user or None, password=password)
         self.transport: Any = SimpleNamespace(write=self._send, loseConnection=lambda: self._fail("was refused"))
         # vncdotool warns a subclass that defines this hook, since its next major version changes it.
-        vars(self)["updateRectangle"] = self._draw
+        self.updateRectangle = self._draw
         self._news = threading.Condition()
         self.fault = ""
         self._pixels: Pixels | None = None

@@ -73,7 +73,13 @@ class VmDesktop(RelayedDesktop):
                 raise BadReply("The screen has no size.")
             return box
 
-        return self._server.read(Request("POST", "/screen_size"), parse)
+        try:
+            return self._server.read(Request("POST", "/screen_size"), parse)
+        except BadReply:
+            # The server has no answer on macOS.
+            if size := self._ask_or((mouse.screen_size, ()), None):
+                return Box(0, 0, *size)
+            raise
 
     def _ask_each(self, *calls: wire.Call) -> list[Any]:
         """For each call, its result or an `ActionFailed`."""

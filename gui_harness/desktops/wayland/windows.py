@@ -73,7 +73,7 @@ class WindowFinder:
     def _tops(self) -> Iterator[_Top]:
         now = time.monotonic()
         programs = [each for each in self._children([_REGISTRY])[0] or () if self._resting.get(each[0], 0) < now]
-        addresses = []
+        addresses: list[_Address] = []
         for program, children in zip(programs, self._children(programs), strict=True):
             if children is None:
                 self._resting[program[0]] = now + _REST_SECONDS
@@ -86,9 +86,9 @@ class WindowFinder:
         for address, state, box in self._showing(addresses):
             app, pid = self._programs.get(address[0], ("", None))
             title, role = self._ask([get(*address, _ACCESSIBLE, "Name"), Call(*address, f"{_ACCESSIBLE}.GetRole")])
-            kind, flags = _KINDS.get(role, "normal"), {"focused": bool(state & ACTIVE), "modal": bool(state & MODAL)}
+            about = _KINDS.get(role, "normal"), bool(state & ACTIVE), bool(state & MODAL)
             if app not in ("gnome-shell", "mutter", "plasmashell") and min(box.width, box.height) > 2:
-                window = Window(self._ids[address], tidy(title), app, _NOWHERE, _NOWHERE, kind, pid=pid, **flags)
+                window = Window(self._ids[address], tidy(title), app, _NOWHERE, _NOWHERE, *about, pid=pid)
                 inner = [each for *_, each in self._showing((self._children([address])[0] or [])[:20]) if each.area]
                 yield _Top(window, _shapes(box, inner))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import signal
 import sys
@@ -72,6 +73,9 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 def main() -> None:
     arguments = _with_command(sys.argv[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows is in a code page that lacks most characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with only_the_document() if "--json" in arguments else nullcontext():

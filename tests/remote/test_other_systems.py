@@ -3,6 +3,7 @@
 import ast
 import ctypes
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -24,7 +25,7 @@ from gui_harness.desktops.diagnosis import diagnose
 from gui_harness.desktops.local import open_local
 from gui_harness.desktops.lock import exclusive
 from gui_harness.desktops.native import applications, beneath, darwin_windows, keys, mouse, processes, win32_windows
-from gui_harness.desktops.portable import camera
+from gui_harness.desktops.portable import camera, keyboard, scanning
 from gui_harness.desktops.relayed import windows_from
 from gui_harness.desktops.shortcuts import on_macos
 from gui_harness.desktops.space import Space
@@ -270,11 +271,11 @@ _IMPORT_ALL = """
 import importlib, importlib.util, pathlib, sys
 sys.modules.update(dict.fromkeys(["Xlib", "dbus_fast"]))
 import gui_harness
-LINUX = (".wayland.", ".remote.rdp")
+LINUX = (".x11.", ".sandbox.", ".accessibility.", ".wayland.", ".remote.rdp")
 root = pathlib.Path(gui_harness.__file__).parent
 for file in root.rglob("*.py"):
     name = ".".join(file.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__")
-    if not any(part in name for part in (".x11.", ".sandbox.", ".accessibility.", "__main__", "_process", ".fleet", *LINUX)):
+    if not any(part in name for part in (*LINUX, "__main__", "_process", ".fleet")):
         importlib.import_module(name)
 import gui_harness.perception.accessibility.source
 """
@@ -291,3 +292,70 @@ def test_a_screen_is_locked_by_a_file_on_other_systems(monkeypatch, tmp_path):
     for _ in range(2):
         with exclusive("this screen"), pytest.raises(UsageError, match="Another run"), exclusive("this screen"):
             pass
+
+
+def windows_form(*fields):
+    """As the server writes it: the tag is a window class, and the role is an attribute."""
+    spaces = " ".join(
+        f'xmlns:{name[0]}="https://accessibility.windows.example.org/ns/{name}"' for name in ("attributes", "component")
+    )
+    controls = "".join(
+        f'<windowsforms10 a:friendly_class_name="Edit" name="{name}" c:screencoord="(10, {y})" c:size="(80, 20)">'
+        f"{value}</windowsforms10>"
+        for name, y, value in fields
+    )
+    window = f'<form xmlns:s="https://accessibility.windows.example.org/ns/state" s:active="true" name="Form" {spaces}'
+    return f'<desktop>{window} c:screencoord="(0, 0)" c:size="(400, 300)">{controls}</form></desktop>'
+
+
+def test_a_control_of_windows_is_known_again_when_the_server_lists_it_in_another_order():
+    desktop = FedDesktop("win32", Control())
+    desktop.feed(encode_png(NOISE), windows_form(("Name", 10, ""), ("City", 40, "Oslo")))
+    name, _ = desktop.accessibility_tree()
+    assert (name.role, name.name) == ("field", "Name")
+    desktop.feed(encode_png(NOISE), windows_form(("City", 40, "Oslo"), ("Name", 10, "Ada")))
+    assert name.live.refresh().value == "Ada"
+
+
+def test_the_wheel_of_macos_turns_both_ways_across(become):
+    quartz = become("darwin").Quartz
+    for right in (1, -1):
+        mouse.scroll(5, 6, right, 0)
+    assert [each.args[2:] for each in quartz.CGEventCreateScrollWheelEvent.call_args_list] == [(2, 0, -3), (2, 0, 3)]
+
+
+def test_a_click_on_windows_allows_for_swapped_buttons(become):
+    pyautogui = become("win32").pyautogui
+    for button in ("left", "right"):
+        mouse.click(5, 6, button, 1, [])
+    assert [each.kwargs["button"] for each in pyautogui.click.mock_calls] == ["primary", "secondary"]
+
+
+def test_a_shortcut_on_a_macos_layout_without_latin_letters_goes_by_the_keys_place(become, monkeypatch):
+    become("darwin")
+    pynput = MagicMock()
+    pynput.Key.__members__ = {"cmd": None}
+    monkeypatch.setitem(sys.modules, "pynput.keyboard", pynput)
+    monkeypatch.setattr(keyboard, "_controller", lambda: MagicMock(_mapping={"м": 9}))
+    for key in "vsm":
+        keyboard.press(key, ["super"])
+    assert pynput.KeyCode.from_vk.mock_calls == [call(0x09), call(0x01), call(0x2E)]
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "role"), [("", 0x20, "password_text"), ("●●", 0, "password_text"), ("a", 0, "text_field")]
+)
+def test_a_password_field_of_windows_is_told_without_a_flag(become, value, style, role):
+    user32 = become("win32").windll.user32
+    user32.WindowFromPoint.return_value, user32.GetWindowLongW.return_value = 7, style
+    user32.GetClassNameW = lambda _handle, into, _size: setattr(into, "value", "Edit")
+    field = MagicMock(role="text_field", raw={}, value=value, bounds=SimpleNamespace(x=1, y=2, width=30, height=10))
+    assert scanning._describe(field, 0)["role"] == role
+
+
+def test_output_that_is_redirected_in_a_windows_code_page_does_not_crash(tmp_path):
+    (tmp_path / "保存.png").write_bytes(encode_png(NOISE))
+    command = [sys.executable, "-m", "gui_harness", "--image", "保存.png", 'expect the file "保存.png" to exist']
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.returncode == 0, done.stderr
+    assert rb"\u4fdd\u5b58" in done.stdout

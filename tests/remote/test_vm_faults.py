@@ -102,6 +102,15 @@ def test_a_server_that_starts_ten_seconds_late_is_waited_for(tmp_path, monkeypat
     server.__exit__()
 
 
+def test_a_server_with_no_screen_size_as_on_macos_is_asked_through_python(server, open_vm):
+    def execute(body):
+        result = [[True, [100, 50]]] if b"screen_size\\" in body else []
+        return {"status": "success", "output": f"\ngui-harness:{json.dumps(result)}", "error": "", "returncode": 0}
+
+    server.post_screen_size, server.post_execute = lambda _: (500, b"no branch"), execute
+    assert open_vm(server).pointer_in_frame(Point(50, 25)) == (101, 51)
+
+
 def test_a_server_that_never_starts_is_a_clear_error(open_vm):
     server = bare_server()
     with pytest.raises(UsageError, match=r"no answer .* in 0.5 s \(Connection refused\).*vm.timeout"):

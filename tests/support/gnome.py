@@ -67,7 +67,7 @@ class Login:
         assert not done.returncode, done.stderr
 
     def chromium(self):
-        return profile.adapt(Program("Chromium", ("chromium",), True), self.folder, read_settings({})).command
+        return profile.adapt(Program("Chromium", ("chromium",), True), self.folder / "home", read_settings({})).command
 
     def await_name(self, name):
         wait_until(

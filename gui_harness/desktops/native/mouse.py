@@ -35,6 +35,15 @@ def holding(modifiers: list[str]) -> Iterator[None]:
         yield
 
 
+def screen_size() -> list[int]:
+    return [int(side) for side in gui().size()]
+
+
+def _button(name: str) -> str:
+    """Windows swaps the buttons that programs send as it swaps a left-handed user's, and these names allow for it."""
+    return {"left": "primary", "right": "secondary"}.get(name, name) if sys.platform == "win32" else name
+
+
 def hover(x: int, y: int) -> None:
     gui().moveTo(x, y)
 
@@ -44,7 +53,7 @@ def click(x: int, y: int, button: str, count: int, modifiers: list[str]) -> None
         if sys.platform == "darwin":
             _click_on_macos(x, y, button, count, modifiers)
         else:
-            gui().click(x, y, clicks=count, interval=0.02 if count > 1 else 0, button=button)
+            gui().click(x, y, clicks=count, interval=0.02 if count > 1 else 0, button=_button(button))
 
 
 def _click_on_macos(x: int, y: int, button: str, count: int, modifiers: list[str]) -> None:
@@ -68,13 +77,13 @@ def drag(points: Sequence[Sequence[int]], button: str, modifiers: list[str]) -> 
     """Toolkits begin a drag only after some motion, and drop only once the target has answered a later one."""
     with holding(modifiers):
         gui().moveTo(*points[0])
-        gui().mouseDown(*points[0], button=button)
+        gui().mouseDown(*points[0], button=_button(button))
         try:
             for index, point in enumerate([*points[1:], points[-1]], 2):
-                gui().dragTo(*point, button=button, mouseDownUp=False)
+                gui().dragTo(*point, button=_button(button), mouseDownUp=False)
                 time.sleep(0.1 if index >= len(points) else 0.02)
         finally:
-            gui().mouseUp(*points[-1], button=button)
+            gui().mouseUp(*points[-1], button=_button(button))
 
 
 def scroll(x: int, y: int, right: int, down: int) -> None:
@@ -86,9 +95,14 @@ def scroll(x: int, y: int, right: int, down: int) -> None:
             pyautogui.scroll(-down * _WHEEL_NOTCH, x, y)
         if right:
             ctypes.windll.user32.mouse_event(_SIDEWAYS_WHEEL, 0, 0, right * _WHEEL_NOTCH, 0)
+    elif sys.platform == "darwin":
+        # pyautogui's `hscroll` loses its sign there.
+        import Quartz
+
+        lines = -down * _LINES_IN_A_NOTCH, -right * _LINES_IN_A_NOTCH
+        event = Quartz.CGEventCreateScrollWheelEvent(None, Quartz.kCGScrollEventUnitLine, 2, *lines)
+        Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)
     else:
-        if sys.platform == "darwin":
-            right, down = -right * _LINES_IN_A_NOTCH, down * _LINES_IN_A_NOTCH
         if down:
             pyautogui.scroll(-down, x, y)
         if right:

@@ -24,7 +24,7 @@ _STYLE, _MORE_STYLE, _OWNER, _NEXT = -16, -20, 4, 2
 _POPUP, _CAPTION, _CLICK_THROUGH = 0x80000000, 0xC00000, 0x20
 _VISIBLE_FRAME, _CLOAKED = 9, 14
 _MAXIMIZE, _MINIMIZE, _RESTORE = 3, 6, 9
-_WM_CLOSE = 0x10
+_WM_CLOSE, _PASSWORD = 0x10, 0x20
 _MOST_WINDOWS = 10_000
 
 
@@ -103,6 +103,13 @@ def _describe(number: int) -> dict[str, Any]:
         "pid": pid.value,
         "owner": owner,
     }
+
+
+def is_password_field(x: int, y: int) -> bool:
+    user32 = _dll("user32")
+    handle = wintypes.HWND(user32.WindowFromPoint(wintypes.POINT(x, y)))
+    is_field = "edit" in _text(user32.GetClassNameW, handle).lower()
+    return is_field and bool(user32.GetWindowLongW(handle, _STYLE) & _PASSWORD)
 
 
 def command(number: int, what: str) -> None:

@@ -19,6 +19,8 @@ _NAMES = {
 }  # fmt: skip
 # As keys, these also reach what takes no paste: a list that jumps to a letter, or a dialog's answer.
 _PLAIN = re.compile(r"[a-z0-9 ]{1,8}")
+# The keys of a US keyboard, in the order of macOS's codes.
+_MAC_KEYS = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\nlj'k;\\,/nm.\t `"
 
 
 @cache
@@ -28,7 +30,7 @@ def _controller() -> Any:
     return Controller()
 
 
-def _key(name: str) -> Any:
+def _key(name: str, *, in_shortcut: bool) -> Any:
     from pynput.keyboard import Key, KeyCode
 
     name = _NAMES.get(name, name)
@@ -42,12 +44,17 @@ def _key(name: str) -> Any:
     if sys.platform == "win32" and name.isascii() and name.isalnum():
         # A shortcut goes by its virtual key, which is the same on a layout with no Latin letters.
         return KeyCode.from_vk(ord(name.upper()))
+    if sys.platform == "darwin" and in_shortcut and name not in _controller()._mapping:
+        # pynput would send the code 0, which is A. With Cmd down, a layout with no Latin letters has the US ones.
+        if name not in _MAC_KEYS:
+            raise SystemExit(f'The keyboard layout has no key "{name}".')
+        return KeyCode.from_vk(_MAC_KEYS.index(name))
     return KeyCode.from_char(name)
 
 
 def press(key: str, modifiers: list[str]) -> None:
     with contextlib.ExitStack() as held:
-        for each in [_key(name) for name in (*modifiers, key)]:
+        for each in [_key(name, in_shortcut=bool(modifiers)) for name in (*modifiers, key)]:
             _controller().press(each)
             held.callback(_controller().release, each)
 

@@ -7,6 +7,8 @@ import sys
 import time
 from typing import Any
 
+from gui_harness.desktops.native.win32_windows import is_password_field
+
 _MOST_NODES = 4000
 _DEEPEST = 60
 # Listing a sheet's cells can freeze the program itself.
@@ -61,6 +63,7 @@ def _describe(element: Any, index: int) -> dict[str, Any]:
     if role in ("text_field", "text_area"):
         kinds = (value for key, value in element.raw.items() if "role" in key or "class" in key)
         secret = any(_SECRET.search(key) and value is True for key, value in element.raw.items())
+        secret = secret or (sys.platform == "win32" and _is_masked(element.value, box))
         role = "password_text" if secret or any(_SECRET.search(str(kind)) for kind in kinds) else role
     return {
         "role": role,
@@ -72,3 +75,9 @@ def _describe(element: Any, index: int) -> dict[str, Any]:
         "description": element.description or "",
         "children": [],
     }
+
+
+def _is_masked(value: str | None, box: Any) -> bool:
+    """xa11y does not pass on UI Automation's password flag. A page shows dots, and a Win32 field has a style for it."""
+    dots = bool(value) and set(value or "") <= set("•●*")
+    return dots or bool(box and is_password_field(box.x + box.width // 2, box.y + box.height // 2))

@@ -22,7 +22,7 @@ from gui_harness.core.geometry import Box, Point
 from gui_harness.desktops import programs
 from gui_harness.desktops.lock import exclusive
 from gui_harness.desktops.machine import MAX_FILE_BYTES, TIMED_OUT
-from gui_harness.desktops.native import applications, beneath, clipboard, files, processes
+from gui_harness.desktops.native import applications, beneath, clipboard, files, mouse, processes
 from gui_harness.desktops.relayed import RelayedDesktop, windows_from
 from gui_harness.desktops.space import Space
 from gui_harness.desktops.trees.outline import Outline

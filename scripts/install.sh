@@ -11,6 +11,7 @@ Usage: scripts/install.sh [OPTION]...
   --no-system       leave the system packages alone (or set GUI_AGENT_NO_SYSTEM=1)
   --no-weights      do not fetch the detector's weights for the yolo extra
   --tests           add the programs and tools that the tests need
+  --screens         add the servers, compositors and Wine that scripts/test-screens needs
 END
 }
 
@@ -19,7 +20,7 @@ fail() { say "$*"; exit 2; }
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
-extras="" torch=cpu no_system=${GUI_AGENT_NO_SYSTEM:-} weights=1 tests=""
+extras="" torch=cpu no_system=${GUI_AGENT_NO_SYSTEM:-} weights=1 tests="" screens=""
 
 packages=(
     xvfb openbox dbus at-spi2-core mousepad librsvg2-common fonts-dejavu-core
@@ -29,8 +30,14 @@ test_packages=(
     chromium galculator xterm thunar libreoffice-calc libreoffice-gtk3 tesseract-ocr
     xdotool x11-xkb-utils x11-xserver-utils python3-gi python3-pyatspi gir1.2-gtk-3.0
     gir1.2-gtk-4.0 python3-pyqt5 python3-pyqt6 qt6-qpa-plugins python3-tk
-    x11-utils xauth tigervnc-standalone-server tigervnc-tools gnome-themes-extra fonts-liberation fonts-noto-cjk fonts-noto-color-emoji
+    tigervnc-standalone-server tigervnc-tools
+    x11-utils xauth gnome-themes-extra fonts-liberation fonts-noto-cjk fonts-noto-color-emoji
     fonts-firacode fonts-jetbrains-mono fonts-inter fonts-roboto-unhinted fonts-open-sans fonts-crosextra-carlito fonts-cantarell
+)
+screen_packages=(
+    xrdp openssl sway wayvnc wine wine64 binutils-mingw-w64-x86-64
+    mutter xwayland pipewire wireplumber xdg-desktop-portal xdg-desktop-portal-gnome libglib2.0-bin
+    gstreamer1.0-pipewire gstreamer1.0-tools gstreamer1.0-plugins-base
 )
 
 while (($#)); do
@@ -41,6 +48,7 @@ while (($#)); do
     --no-system) no_system=1 ;;
     --no-weights) weights="" ;;
     --tests) tests=1 ;;
+    --screens) screens=1 ;;
     -h | --help) usage; exit ;;
     *) usage >&2; fail "There is no option $1." ;;
     esac
@@ -56,6 +64,10 @@ done
 if [[ $tests ]]; then
     extras+=" dev browser fleet mcp record"
     packages+=("${test_packages[@]}")
+fi
+if [[ $screens ]]; then
+    packages+=("${screen_packages[@]}")
+    if grep -qs bookworm /etc/os-release; then packages+=(freerdp2-x11); else packages+=(freerdp3-x11); fi
 fi
 wants() { [[ " $extras " == *" $1 "* ]]; }
 # pynput's evdev is compiled on Linux.
@@ -89,6 +101,10 @@ install_packages() {
     "${apt[@]}" update || say "Some package lists could not be updated."
     # shellcheck disable=SC2086
     "${apt[@]}" install -y --no-install-recommends $missing >/dev/null || fail "They could not be installed. $fix"
+    if [[ " $missing " == *" xrdp "* && -d /run/systemd/system ]]; then
+        say "Switching off the xrdp service that its package starts. The tests start their own, on loopback."
+        if ((EUID)); then sudo systemctl disable --now xrdp xrdp-sesman; else systemctl disable --now xrdp xrdp-sesman; fi
+    fi
 }
 
 find_python() {

@@ -32,7 +32,7 @@ def visit(gui, login, file):
 def test_the_flow_passes_by_the_accessibility_tree(tmp_path):
     with gnome(tmp_path) as login, login.answering(*AGREE), Harness("local", timeout=60) as gui:
         assert "accessibility" in visit(gui, login, tmp_path / "visit.json").evidence
-        assert gui.run('expect the window "Visitor"').ok
+        assert gui.run('expect the window "Visitor"').success
         assert diagnose()[0].ok
 
 
@@ -83,7 +83,7 @@ def test_consent_is_asked_for_once(tmp_path):
             assert stat.S_IMODE(token_file().stat().st_mode) == 0o600
         for _ in range(2):
             with Harness("local") as gui:
-                assert gui.run("press shift").ok
+                assert gui.run("press shift").success
 
 
 class TestContract(FrameContract, InputContract, ProgramContract):

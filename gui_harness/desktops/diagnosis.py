@@ -60,7 +60,7 @@ def _wayland() -> Finding:
     if problem := wayland_problem():
         return _failed(name, problem)
     for part in ("pipewiresrc", "videoconvert"):
-        if subprocess.run(["gst-inspect-1.0", "--exists", part], check=False, env=variables).returncode:
+        if subprocess.run(["gst-inspect-1.0", part], capture_output=True, check=False, env=variables).returncode:
             return Finding(name, False, f"GStreamer lacks {part}, so no Wayland screen can be read.", INSTALL_GSTREAMER)
     try:
         with contextlib.closing(Portal(variables["DBUS_SESSION_BUS_ADDRESS"], Control())) as portal:

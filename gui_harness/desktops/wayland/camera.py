@@ -9,6 +9,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -24,6 +25,15 @@ from gui_harness.desktops.wayland.portal import Portal, Stream
 
 _FIRST_PICTURE_SECONDS = 30.0
 _SIZE = re.compile(r"GstFdSink.*caps = .*width=\(int\)(\d+), height=\(int\)(\d+)")
+
+
+class Place(NamedTuple):
+    """A point of one monitor's stream, in the compositor's units."""
+
+    node: int
+    x: float
+    y: float
+    scaled: bool
 
 
 class _Feed:
@@ -128,11 +138,11 @@ class Camera:
             self._shown = shown = pictures, frame
         return shown[1]
 
-    def place_of(self, point: Point) -> tuple[int, float, float]:
-        """The stream that shows a point, and the place in it."""
+    def place_of(self, point: Point) -> Place:
         for feed, box in zip(self._feeds, self.monitors, strict=True):
-            if box.contains(point):
-                return feed.stream.node, (point.x - box.x0 + 0.5) / self.scale, (point.y - box.y0 + 0.5) / self.scale
+            if box.contains(point) and feed.pixels is not None:
+                x, y = (point.x - box.x0 + 0.5) / self.scale, (point.y - box.y0 + 0.5) / self.scale
+                return Place(feed.stream.node, x, y, feed.pixels.shape[1] != feed.stream.place.width)
         raise ActionFailed(f"({point.x}, {point.y}) is on no shared monitor.")
 
     def close(self) -> None:

@@ -58,7 +58,7 @@ class WaylandDesktop(LinkedDesktop, Machine):
             self._finder = WindowFinder(bus, camera.monitors, camera.scale)
             self._cleanup.callback(self._finder.close)
             self._cleanup = self._cleanup.pop_all()
-        self._awake = False
+        self._awake = self._dragging = False
 
     @property
     def environment(self) -> Mapping[str, str]:
@@ -97,10 +97,20 @@ class WaylandDesktop(LinkedDesktop, Machine):
         self._portal.send(f"RemoteDesktop.Notify{method}", signature, *arguments)
 
     def _move(self, point: Point) -> None:
-        self._send("PointerMotionAbsolute", "udd", *self._camera.place_of(point))
+        node, x, y, scaled = self._camera.place_of(point)
+        if not scaled:
+            self._send("PointerMotionAbsolute", "udd", node, x, y)
+        elif self._dragging:
+            across, down = (now - before for now, before in zip(point, self._pointed[0], strict=True))
+            self._send("PointerMotion", "dd", across / self._camera.scale, down / self._camera.scale)
+        else:
+            # GNOME takes a place in pixels where the portal promises its own units. They agree at the corner.
+            self._send("PointerMotionAbsolute", "udd", node, 1.0, 1.0)
+            self._send("PointerMotion", "dd", x - 0.5, y - 0.5)
 
     def _button(self, number: int, down: bool) -> None:
         if number in _BUTTONS:
+            self._dragging = down
             self._send("PointerButton", "iu", _BUTTONS[number], int(down))
         elif down:
             self._send("PointerAxisDiscrete", "ui", *_WHEEL[number])

@@ -1,5 +1,6 @@
 import functools
 import os
+import signal
 import sys
 from collections import Counter
 from pathlib import Path
@@ -22,6 +23,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.getoption("quick"):
         config.pluginmanager.register(Quick())
 

@@ -78,9 +78,7 @@ def test_a_run_killed_halfway_and_resumed_gives_the_same_scores(run, server, dat
     server.requests.clear()
     server.script = [aiming] * 10 + [STALL] * 4
     command = [*COMMAND, "eval", "screenspot-pro", "--data", data, "--out", out, "--json", *with_model(server)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=_heed_ctrl_c
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         while len(server.requests) < 14 and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(sent)
@@ -97,11 +95,6 @@ def test_a_run_killed_halfway_and_resumed_gives_the_same_scores(run, server, dat
     assert {name: resumed[name] for name in SCORES} == {name: whole[name] for name in SCORES}
     assert counts(resumed) == [20, 12, 6, 2, 0]
     assert set(Counter(line["id"] for line in logged(out)).values()) == {1}
-
-
-def _heed_ctrl_c():
-    """A shell's background job ignores it, and so would its children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def test_resuming_refuses_other_settings_or_data(run, data, out, monkeypatch):

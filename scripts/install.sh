@@ -37,7 +37,6 @@ test_packages=(
 screen_packages=(
     xrdp openssl sway wayvnc wine wine64 binutils-mingw-w64-x86-64
     mutter xwayland pipewire wireplumber xdg-desktop-portal xdg-desktop-portal-gnome libglib2.0-bin
-    gstreamer1.0-pipewire gstreamer1.0-tools gstreamer1.0-plugins-base
 )
 
 while (($#)); do
@@ -64,6 +63,11 @@ done
 if [[ $tests ]]; then
     extras+=" dev browser fleet mcp record"
     packages+=("${test_packages[@]}")
+    # Without it, Debian's Chromium does not start for an ordinary user who may not make namespaces.
+    if grep -qsx ID=debian /etc/os-release; then packages+=(chromium-sandbox); fi
+fi
+if [[ ${XDG_SESSION_TYPE:-} == wayland || $screens ]]; then
+    packages+=(gstreamer1.0-pipewire gstreamer1.0-tools gstreamer1.0-plugins-base)
 fi
 if [[ $screens ]]; then
     packages+=("${screen_packages[@]}")

@@ -34,7 +34,11 @@ Command = Callable[..., Any]
 class Common:
     desktop: Annotated[
         str | None,
-        _desktop("--desktop", "local (default), sandbox, x11:DISPLAY, browser, vm:URL or image:FILE.", "SPEC"),
+        _desktop(
+            "--desktop",
+            "local (default), sandbox, x11:DISPLAY, browser, vnc:HOST:PORT, rdp:USER@HOST, vm:URL or image:FILE.",
+            "SPEC",
+        ),
     ] = None
     sandbox: Annotated[bool, _desktop("--sandbox", "Work on a private virtual desktop.")] = False
     vm: Annotated[str | None, _desktop("--vm", "Work in a VM that runs the OSWorld server.", "URL")] = None

@@ -45,7 +45,8 @@ class RdpDesktop(LinkedDesktop):
             raise UsageError(f"Name the user, as in --desktop rdp:USER@{server.address}.")
         if unknown := options.settings.keys() - {"certificate", "size"}:
             raise UsageError(f'An RDP desktop has no setting "{min(unknown)}". It has: certificate, size.')
-        self._trusted = re.sub(r"^sha256|[:\s]", "", options.settings.get("certificate", "").lower())
+        named = options.settings.get("certificate", "").lower().split(",")
+        self._trusted = {re.sub(r"sha256|[:\s]", "", each) for each in named} - {""}
         if (password := options.secret(server.secret)) is None or not password.isprintable():
             raise UsageError(f"Logging in at {server} needs a password of one line. {server.how_to_give_password}")
         self._password = password
@@ -74,7 +75,7 @@ class RdpDesktop(LinkedDesktop):
         fingerprint, self._round_trip = greet(server)
         compare = "Compare it with the one that the server's administrator gives you"
         trust = f"Its SHA-256 fingerprint is {fingerprint}. {compare}, then pass --set rdp.certificate={fingerprint}."
-        if self._trusted not in ("", fingerprint):
+        if self._trusted and fingerprint not in self._trusted:
             raise UsageError(f"The certificate of {server} is not the one in rdp.certificate. {trust}")
         program = freerdp() or "xfreerdp"
         told = subprocess.run([program, "/version"], capture_output=True, text=True, env=self._variables, check=False)

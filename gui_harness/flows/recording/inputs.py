@@ -37,6 +37,8 @@ class Inputs:
     def __init__(self, desktop: Desktop) -> None:
         if importlib.util.find_spec("pynput") is None:
             raise UsageError('Recording needs pynput. Install it with: pip install "gui-harness[record]"')
+        if "WAYLAND_DISPLAY" in desktop.environment:
+            raise UsageError("Wayland shows no program what you type and click. Record in an X11 login instead.")
         self._mapping = desktop if isinstance(desktop, MapsInput) else None
         pipe, packages = subprocess.PIPE, os.pathsep.join(map(os.path.abspath, sys.path))
         self._process = subprocess.Popen(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 
 from gui_harness.controls import read_back
 from gui_harness.controls.keys import guard_keys, in_terminal, keyboard_scene
 from gui_harness.controls.read_back import ARRIVAL_SECONDS, Typing
-from gui_harness.core.desktop import Desktop
+from gui_harness.core.desktop import Desktop, Pastes
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import INPUT_ROLES, Choices, Element
 from gui_harness.core.errors import ActionFailed
@@ -55,8 +55,7 @@ def set_value(turn: StepContext, found: Found | None, text: str) -> Effect | str
         start, end = (0, len(old)) if replacing else field.live.selection() or (0, 0)
         typing = Typing(field, text, old, max(0, len(old) - (end - start)), enters or (not pastes and "\t" in text))
     turn.begin_input()
-    with _on_clipboard(run.desktop, text) if pastes else nullcontext():
-        send = partial(run.desktop.press, Chord("v", _CTRL)) if pastes else partial(_send, run.desktop, field, text)
+    with _pasting(run.desktop, text) if pastes else nullcontext(partial(_send, run.desktop, field, text)) as send:
         change = turn.act(send)
         run.interruptions.invited = enters
         turn.keeps_values = True
@@ -86,11 +85,16 @@ def _is_pasted(turn: StepContext, scene: Scene, field: Element | None, text: str
 
 
 @contextmanager
-def _on_clipboard(desktop: Desktop, text: str) -> Iterator[None]:
+def _pasting(desktop: Desktop, text: str) -> Iterator[Callable[[], None]]:
+    """Gives what pastes the text."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if isinstance(desktop, Pastes):
+        yield partial(desktop.paste_exactly, text)
+        return
     old = desktop.read_clipboard()
-    desktop.write_clipboard(text.replace("\r\n", "\n").replace("\r", "\n"))
+    desktop.write_clipboard(text)
     try:
-        yield
+        yield partial(desktop.press, Chord("v", _CTRL))
     finally:
         desktop.write_clipboard(old)
 

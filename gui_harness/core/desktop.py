@@ -246,6 +246,14 @@ class HoldsButton(Protocol):
         """A left click, with a look between press and release. After an error it is released `away`, and is none."""
 
 
+@runtime_checkable
+class Pastes(Protocol):
+    """A desktop whose clipboard lies across a link, where Ctrl+V may overtake it or bring in something else."""
+
+    def paste_exactly(self, text: str) -> None:
+        """Put the text in at the caret exactly, or fail. The clipboard keeps its own."""
+
+
 class Request(NamedTuple):
     """`status` is 0 when no answer came."""
 

@@ -1,4 +1,7 @@
-"""A GTK form that saves what it holds in the file that is its argument."""
+"""A GTK form that saves what it holds in the file that is its first argument.
+
+With a second, it is awkward: it has notes of several lines, cuts a name short on leaving it, and objects to a "!".
+"""
 
 import json
 import sys
@@ -26,10 +29,25 @@ for row, control in enumerate((parking, save, status), 2):
 
 def saved(_button):
     held = {"name": name.get_text(), "country": country.get_active_text(), "parking": parking.get_active()}
+    if awkward:
+        held["notes"] = notes.get_buffer().props.text
     Path(sys.argv[1]).write_text(json.dumps(held))
     status.set_text("Visit recorded")
 
 
+def object_to_marks(_entry):
+    if name.get_text().endswith("!"):
+        Gtk.MessageDialog(transient_for=window, modal=True, text="Calm down", buttons=Gtk.ButtonsType.OK).show()
+
+
+if awkward := len(sys.argv) > 2:
+    notes = Gtk.TextView(height_request=110, left_margin=6, top_margin=6)
+    notes.get_buffer().set_text("Nothing yet")
+    grid.insert_row(2)
+    grid.attach(Gtk.Label(label="Notes", xalign=0, yalign=0, mnemonic_widget=notes), 0, 2, 1, 1)
+    grid.attach(Gtk.Frame(child=notes), 1, 2, 1, 1)
+    name.connect("focus-out-event", lambda *_: name.set_text(name.get_text()[:10]))
+    name.connect("changed", object_to_marks)
 save.connect("clicked", saved)
 window.add(grid)
 window.show_all()

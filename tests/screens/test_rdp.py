@@ -12,7 +12,7 @@ from gui_harness.desktops.remote.rdp import RdpDesktop
 from tests.support.desktop import start
 from tests.support.desktop_contract import FrameContract, InputContract
 from tests.support.probe_page import ProbePage
-from tests.support.screens import PASSWORD, Link, record_a_visit, tigervnc, visitor_form, xrdp
+from tests.support.screens import PASSWORD, Link, fill_the_awkward_form, record_a_visit, tigervnc, visitor_form, xrdp
 
 pytestmark = pytest.mark.heavy
 SECRETS = {"RDP_PASSWORD": PASSWORD}
@@ -37,6 +37,11 @@ def server(tmp_path):
 def test_the_flow_passes(server, tmp_path, delay):
     with visitor_form(server, tmp_path / "visit.json"), contextlib.closing(Link(server.rdp_port, delay)) as link:
         record_a_visit(f"rdp:ada@127.0.0.1:{link.port}", tmp_path / "visit.json", **server.arguments)
+
+
+def test_the_awkward_form(server, tmp_path):
+    with visitor_form(server, tmp_path / "visit.json", "awkward"), Harness(server.spec, **server.arguments) as gui:
+        fill_the_awkward_form(gui, tmp_path / "visit.json")
 
 
 @pytest.mark.parametrize(("settings", "message"), [({}, "not trusted"), ({"certificate": "ab" * 32}, "not the one")])

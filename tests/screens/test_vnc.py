@@ -1,7 +1,9 @@
 """The `vnc` desktop, against TigerVNC."""
 
 import contextlib
+import json
 import socket
+import subprocess
 import threading
 
 import numpy as np
@@ -14,8 +16,19 @@ from gui_harness.core.geometry import Point
 from gui_harness.desktops.remote.vnc import VncDesktop
 from tests.support.desktop import start, wait_until
 from tests.support.desktop_contract import FrameContract, InputContract
+from tests.support.fleet import FLEET
 from tests.support.probe_page import ProbePage
-from tests.support.screens import PASSWORD, Link, record_a_visit, tigervnc, visitor_form
+from tests.support.screens import (
+    NAME,
+    PASSWORD,
+    SCREENS,
+    Link,
+    fill_the_awkward_form,
+    record_a_visit,
+    tigervnc,
+    visitor_form,
+)
+from tests.support.serving import serving
 
 SECRETS = {"VNC_PASSWORD": PASSWORD}
 
@@ -131,7 +144,37 @@ def test_the_flow_passes_over_a_slow_link(server, link, tmp_path):
         record_a_visit(f"vnc:127.0.0.1:{link.port}", tmp_path / "visit.json", secrets=SECRETS)
 
 
+@pytest.mark.heavy
 def test_the_flow_passes_on_x11_too(server, tmp_path):
     display, authority = server.environment["DISPLAY"], server.environment["XAUTHORITY"]
     with visitor_form(server, tmp_path / "visit.json"):
         record_a_visit(f"x11:{display}", tmp_path / "visit.json", settings={"x11.authority": authority})
+
+
+@pytest.mark.heavy
+def test_the_awkward_form(server, tmp_path):
+    file = tmp_path / "visit.json"
+    with visitor_form(server, file, "awkward"), Harness(f"vnc:127.0.0.1:{server.port}", secrets=SECRETS) as gui:
+        fill_the_awkward_form(gui, file)
+
+
+@pytest.mark.heavy
+def test_the_web_page_shows_the_screen(server, tmp_path, home, monkeypatch):
+    monkeypatch.setenv("VNC_PASSWORD", PASSWORD)
+    with serving(home, "--desktop", f"vnc:127.0.0.1:{server.port}", "--secret", "VNC_PASSWORD") as web:
+        blank = web.api.get("screen").headers["ETag"]
+        with visitor_form(server, tmp_path / "visit.json"):
+            wait_until(lambda: web.api.get("screen").headers["ETag"] != blank)
+            assert web.run('click the Save button; expect "Visit recorded"')["status"] == "verified"
+
+
+@pytest.mark.heavy
+def test_a_fleet_replays_a_row(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("VNC_PASSWORD", PASSWORD)
+    (tmp_path / "rows.csv").write_text(f"name\n{NAME}\n")
+    where = "--desktop", f"vnc:127.0.0.1:{server.port}", "--secret", "VNC_PASSWORD", "--timeout", "60"
+    with visitor_form(server, tmp_path / "visit.json"):
+        command = [*FLEET, "replay", SCREENS / "visit.flow", "--each", "rows.csv", *where]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads((tmp_path / "visit.json").read_text())["name"] == NAME

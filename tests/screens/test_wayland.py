@@ -15,7 +15,7 @@ from tests.support.desktop import wait_until
 from tests.support.desktop_contract import FrameContract, InputContract, ProgramContract
 from tests.support.gnome import gnome
 from tests.support.probe_page import ProbePage
-from tests.support.screens import FORM, NAME, SCREENS
+from tests.support.screens import FORM, NAME, SCREENS, fill_the_awkward_form
 
 pytestmark = pytest.mark.heavy
 AGREE = ("Allow remote interaction", "Share")
@@ -34,6 +34,13 @@ def test_the_flow_passes_by_the_accessibility_tree(tmp_path):
         assert "accessibility" in visit(gui, login, tmp_path / "visit.json").evidence
         assert gui.run('expect the window "Visitor"').success
         assert diagnose()[0].ok
+
+
+def test_the_awkward_form_and_its_dialog_in_mid_text(tmp_path):
+    with gnome(tmp_path) as login, login.answering(*AGREE), Harness("local", timeout=60) as gui:
+        login.start(*FORM, tmp_path / "visit.json", "awkward")
+        fill_the_awkward_form(gui, tmp_path / "visit.json")
+        assert "another window took the keyboard" in gui.run('type "Oh! no way" into the Name field').summary
 
 
 @pytest.mark.parametrize("logical", [True, False])

@@ -156,8 +156,8 @@ class Link:
 
 
 @contextlib.contextmanager
-def visitor_form(sandbox, file):
-    run_in(sandbox, *FORM, file)
+def visitor_form(sandbox, file, *arguments):
+    run_in(sandbox, *FORM, file, *arguments)
     window = wait_until(lambda: next((w for w in sandbox.windows() if w.title == "Visitor" and w.focused), None), 120)
     try:
         yield window
@@ -173,3 +173,14 @@ def record_a_visit(spec, file, **arguments):
     assert result.status == "verified", result.summary
     assert json.loads(file.read_text()) == {"name": NAME, "country": "Japan", "parking": True}
     return result
+
+
+def fill_the_awkward_form(gui, file):
+    """Lines replace the notes whole, and a name that the form cuts short is not saved."""
+    notes = "Двор 3\n  side door"
+    result = gui.run('type "${notes}" into the Notes field; click the Save button', variables={"notes": notes})
+    assert result.success, result.summary
+    assert wait_until(lambda: file.exists() and json.loads(file.read_text()))["notes"] == notes
+    result = gui.run('type "Bartholomew Jones" into the Name field; click the Save button')
+    assert result.status == "failed", result.summary
+    assert json.loads(file.read_text())["name"] == "Nobody"

@@ -7,7 +7,7 @@ import math
 import re
 import time
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Button, Desktop
@@ -136,6 +136,21 @@ class LinkedDesktop(Desktop):
             self._tap(_BUTTONS[button], count)
         self._spacer.note(point)
 
+    @contextlib.contextmanager
+    def pressing(self, point: Point, away: Point) -> Iterator[None]:
+        with self._acting(point, away):
+            self._arrive(point)
+            self._button(_BUTTONS["left"], True)
+            try:
+                self._flush()
+                yield
+            except BaseException:
+                self._point_at(away)
+                raise
+            finally:
+                self._button(_BUTTONS["left"], False)
+                self._spacer.note(point)
+
     def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
         start, *moves = waypoints(path)
         with self._acting(*path, keys=modifiers):
@@ -174,19 +189,28 @@ class LinkedDesktop(Desktop):
         for character in set(text):
             keysym_of(character)
         self._require_carried(text)
+        require_same_window = self._watch_focus()
         for piece in re.split(r"([\n\t])", text):
             if not piece.isascii():
-                self._paste(piece)
+                require_same_window()
+                self.paste_exactly(piece)
                 continue
             for start in range(0, len(piece), _KEYS_AT_ONCE):
                 with self._acting():
-                    for character in piece[start : start + _KEYS_AT_ONCE]:
+                    for index, character in enumerate(piece[start : start + _KEYS_AT_ONCE]):
+                        # A space would answer a dialog that an earlier key has raised.
+                        if character == " " or not index:
+                            require_same_window()
                         self._strike(character)
+
+    def _watch_focus(self) -> Callable[[], None]:
+        """Gives a check that fails once another window has the keyboard, where that can be known."""
+        return lambda: None
 
     def _require_carried(self, text: str) -> None:
         """Refuse a text that the clipboard is known to spoil."""
 
-    def _paste(self, text: str) -> None:
+    def paste_exactly(self, text: str) -> None:
         paste_exactly(text, self, self._fetches, self._control)
 
     def read_clipboard(self) -> str:

@@ -64,7 +64,7 @@ def _read_back(text: str, desktop: Desktop, control: Control) -> None:
     desktop.press(parse_chord("right"))
     if not copied:
         raise ActionFailed("The text was pasted, but could not be copied back to see that it arrived whole.")
-    if not copied.rstrip("\n").endswith(text):
+    if not copied.rstrip("\n").endswith(text.rstrip("\n")):
         raise ActionFailed(
             "What arrived differs from the text that was pasted: the field changed it, or the server's clipboard "
             "lacks some of its characters. Correct the field, and use a server with a Unicode clipboard."

@@ -87,8 +87,9 @@ class VncDesktop(LinkedDesktop):
                 "Use a server with a Unicode clipboard, such as TigerVNC."
             )
 
-    def _paste(self, text: str) -> None:
+    def paste_exactly(self, text: str) -> None:
         """A server that takes the clipboard takes X11's selection too. So what the text replaces is deleted first."""
+        self._require_carried(text)
         old, copies = self.read_clipboard(), self._client.copies
         self.press(Chord("insert", ("ctrl",)))
         self._control.sleep(HANDOVER_SECONDS)
@@ -98,7 +99,7 @@ class VncDesktop(LinkedDesktop):
             if not selected.endswith("\n"):
                 self.press(Chord("backspace"))
             self.write_clipboard(old)
-        super()._paste(text)
+        super().paste_exactly(text)
 
     @contextlib.contextmanager
     def claim(self, stop: Callable[[str], None]) -> Iterator[None]:

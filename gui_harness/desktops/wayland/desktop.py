@@ -63,7 +63,8 @@ class WaylandDesktop(LinkedDesktop, Machine):
     @property
     def environment(self) -> Mapping[str, str]:
         names = ("WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "XDG_RUNTIME_DIR")
-        return {name: value for name, value in self._variables.items() if name in names}
+        given = {name: value for name, value in self._variables.items() if name in names}
+        return {"WAYLAND_DISPLAY": "wayland-0", **given}
 
     @contextlib.contextmanager
     def _linked(self) -> Iterator[None]:
@@ -82,6 +83,17 @@ class WaylandDesktop(LinkedDesktop, Machine):
 
     def windows(self) -> Sequence[Window]:
         return self._finder.read(self.capture())
+
+    def _watch_focus(self) -> Callable[[], None]:
+        moved = self._finder.watch_focus()
+
+        def require_same() -> None:
+            if moved():
+                raise ActionFailed(
+                    "Only a part of the text was typed: another window took the keyboard.", reason="moved"
+                )
+
+        return require_same
 
     def _wake(self) -> None:
         """The compositor makes our keyboard and pointer at their first use, and programs miss what comes at once."""

@@ -7,7 +7,7 @@ import itertools
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ _ACCESSIBLE = "org.a11y.atspi.Accessible"
 _REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
 _TOOL_TIP, _WINDOW = 64, 69
 _KINDS = {Role.DIALOG: "dialog", Role.ALERT: "dialog", 19: "dialog", _TOOL_TIP: "tooltip", _WINDOW: "popup"}
+_MENUS = ("popup", "tooltip")
 _PATIENCE, _REST_SECONDS, _LIFE = 1.0, 3.0, 0.2
 _NOWHERE = Box(0, 0, 0, 0)
 # An object of the bus: its program's name there, and its path.
@@ -53,7 +54,7 @@ class WindowFinder:
 
     def read(self, frame: Frame) -> list[Window]:
         if frame is not self._listed[0] or time.monotonic() > self._listed[1]:
-            windows = self._arranged(list(self._tops()), Outlines(frame, self._monitors))
+            windows = self._arranged(list(self._tops(self._answering())), Outlines(frame, self._monitors))
             self._listed = frame, time.monotonic() + _LIFE, windows
         return self._listed[2]
 
@@ -70,9 +71,30 @@ class WindowFinder:
         extents = self._ask([Call(*each, "org.a11y.atspi.Component.GetExtents", "u", [0]) for each, _ in shown])
         return [(*pair, box) for pair, one in zip(shown, extents, strict=True) if (box := Placement().box(one))]
 
-    def _tops(self) -> Iterator[_Top]:
+    def _answering(self) -> list[_Address]:
         now = time.monotonic()
-        programs = [each for each in self._children([_REGISTRY])[0] or () if self._resting.get(each[0], 0) < now]
+        return [each for each in self._children([_REGISTRY])[0] or () if self._resting.get(each[0], 0) < now]
+
+    def watch_focus(self) -> Callable[[], bool]:
+        """Gives a test of whether the window that has the keyboard now has lost it, or has raised a dialog."""
+        programs = self._answering()
+        tops = list(self._tops(programs))
+        if not (active := next((each for each, _ in tops if each.focused and each.kind not in _MENUS), None)):
+            return lambda: False
+        known = {each.id for each, _ in tops}
+        own = [each for each in programs if self._programs.get(each[0]) == (active.app, active.pid)]
+
+        def moved() -> bool:
+            windows = [top.window for top in self._tops(own)]
+            # GTK hands a modal dialog the keys before the compositor does.
+            raised = any(each.modal and each.id not in known and each.kind not in _MENUS for each in windows)
+            kept = any(each.focused and (each.id == active.id or each.kind in _MENUS) for each in windows)
+            return raised or (bool(windows) and not kept)
+
+        return moved
+
+    def _tops(self, programs: Sequence[_Address]) -> Iterator[_Top]:
+        now = time.monotonic()
         addresses: list[_Address] = []
         for program, children in zip(programs, self._children(programs), strict=True):
             if children is None:
@@ -95,7 +117,7 @@ class WindowFinder:
     def _arranged(self, tops: list[_Top], outlines: Outlines) -> list[Window]:
         """Nothing says what covers what. So only the active window and its menus get an origin, and a tree."""
         self._places = {top.window.id: self._places[top.window.id] for top in tops if top.window.id in self._places}
-        menus = [top for top in tops if top.window.kind in ("popup", "tooltip")]
+        menus = [top for top in tops if top.window.kind in _MENUS]
         others = [top for top in tops if top not in menus]
         # GTK calls an open menu the active window, but the keyboard is still its owner's.
         if not any(top.window.focused for top in menus):

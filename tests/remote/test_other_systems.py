@@ -355,7 +355,7 @@ def test_a_password_field_of_windows_is_told_without_a_flag(become, value, style
 
 def test_output_that_is_redirected_in_a_windows_code_page_does_not_crash(tmp_path):
     (tmp_path / "保存.png").write_bytes(encode_png(NOISE))
-    command = [sys.executable, "-m", "gui_harness", "--image", "保存.png", 'expect the file "保存.png" to exist']
+    command = [sys.executable, "-m", "gui_harness", "--image", "保存.png", 'fail because "保存"']
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert done.returncode == 0, done.stderr
+    assert b"Traceback" not in done.stderr
     assert rb"\u4fdd\u5b58" in done.stdout

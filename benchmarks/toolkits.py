@@ -116,7 +116,9 @@ def opened(name, work, *, pixels=False):
         gui = Harness("sandbox" if command else "browser", work_dir=work, yes=True, disable=disabled)
         stack.enter_context(gui)
         start = "open " + " ".join(f'"{part}"' for part in command) if command else f'go to "{url}"'
-        result = gui.run(f'{start}; expect "Quantity" within 90 seconds')
+        # Java compiles its form first, which may take longer than `open` waits.
+        gui.run(start)
+        result = gui.run('expect "Quantity" within 90 seconds')
         if not result.success:
             raise SystemExit(f"{name} did not start: {result.summary}")
         yield gui

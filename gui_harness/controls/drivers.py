@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gui_harness.controls import choices, sliders, text, toggles
+from gui_harness.controls import cells, choices, codes, dates, sliders, text, toggles
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import INPUT_ROLES, Element
 from gui_harness.core.errors import ActionFailed
@@ -18,16 +18,15 @@ from gui_harness.plugins.registry import contained
 VALUE_ROLES = INPUT_ROLES | {"cell", "combobox", "slider"}
 _SECONDS = 2.0
 # The controls that take a typed value in their own way: how each is recognised, and how it is set.
-_TYPED: list[tuple[Callable[[Element], bool], Callable[[StepContext, Found, str], Effect | str]]] = [
-    (sliders.recognises, sliders.set_value),
-]
+_Typed = list[tuple[Callable[[Found, str], bool], Callable[[StepContext, Found, str], Effect | str]]]
+_TYPED: _Typed = [(codes.recognises, codes.set_value), (cells.recognises, cells.set_value)]
+# The messages of these quote the value, so they get no secret.
+_QUOTING: _Typed = [(sliders.recognises, sliders.set_value), (dates.recognises, dates.set_value)]
 
 
 def enter(turn: StepContext, found: Found, value: str) -> Effect | str:
-    element = found.location.element
-    own = (set_value for recognises, set_value in _TYPED if element and recognises(element))
-    # Their messages quote the value.
-    set_value = text.set_value if turn.run.secrets.names_in(value) else next(own, text.set_value)
+    drivers = _TYPED + ([] if turn.run.secrets.names_in(value) else _QUOTING)
+    set_value = next((set_value for recognises, set_value in drivers if recognises(found, value)), text.set_value)
     return _by_plugin(turn, found, value) or set_value(turn, found, value)
 
 

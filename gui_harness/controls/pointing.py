@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import partial
 
 from gui_harness.core.desktop import HoldsButton
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed, TargetNotFound
 from gui_harness.core.geometry import Point
+from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location
 from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import Change, StepContext
@@ -82,6 +84,7 @@ def select_text(turn: StepContext, found: Found) -> str:
 def scroll_until(turn: StepContext, point: Point, description: str, purpose: str, ways: list[tuple[int, int]]) -> Found:
     """Turn the wheel each way in turn, for as long as that moves anything, until the target shows."""
     weak: TargetNotFound | Found
+    before: Scene | None = None
     for _ in range(MOST_SCROLLS):
         try:
             weak = turn.find(description, purpose, 0, use_model=False)
@@ -89,6 +92,11 @@ def scroll_until(turn: StepContext, point: Point, description: str, purpose: str
                 return weak
         except TargetNotFound as refusal:
             weak = refusal
+        if before and max(map(abs, ways[0])) > 1 and _skipped(before, turn.run.screen.latest):
+            turn.act(partial(turn.run.desktop.scroll, point, -ways[0][0], -ways[0][1]), quiet=0.1)
+            before, ways = None, [(int(right / 2), int(down / 2)) for right, down in ways]
+            continue
+        before = turn.run.screen.latest
         while ways and not turn.act(partial(turn.run.desktop.scroll, point, *ways[0])).changed:
             ways = ways[1:]
         if not ways:
@@ -96,3 +104,16 @@ def scroll_until(turn: StepContext, point: Point, description: str, purpose: str
     if isinstance(weak, TargetNotFound):
         raise weak
     return turn.find(description, purpose, 0, use_model=False)
+
+
+def _skipped(before: Scene, after: Scene) -> bool:
+    """Whether a turn of the wheel replaced all the rows of a list, and so may have passed some unseen."""
+    old, new = (
+        [(each.name, each.box) for each in scene.elements if each.live and each.name] for scene in (before, after)
+    )
+    # A name that stands in every row does not show how far they moved.
+    gone, come = (
+        {n for n, count in Counter(name for name, _ in set(a) - set(b)).items() if count == 1}
+        for a, b in ((old, new), (new, old))
+    )
+    return bool(gone and come) and gone.isdisjoint(come)

@@ -1,72 +1,118 @@
-"""Brings a slider to a number with the arrow keys, since it takes no text."""
+"""The driver of sliders, which take no text: the pointer brings one near a number, and the arrow keys onto it."""
 
 from __future__ import annotations
 
 import math
-import re
+from functools import partial
 
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed
+from gui_harness.core.geometry import Point
 from gui_harness.core.keys import Chord
+from gui_harness.core.numbers import readings
 from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import StepContext
 
-_NUMBER = re.compile(r"\s*(-?\d+(?:\.\d+)?)\D*")
+_FEW_PRESSES = 100
 _MOST_PRESSES = 1000
 _ROUNDS = 4
+_DRAGS = 8
+_FIRST_DRAG = 20
 
 
-def recognises(element: Element) -> bool:
-    return element.role == "slider"
+def recognises(found: Found, value: str) -> bool:
+    return found.location.element is not None and found.location.element.role == "slider"
 
 
 def set_value(turn: StepContext, found: Found, text: str) -> Effect:
-    slider, wanted = found.location.element, _number(text)
-    assert slider is not None
+    element, wanted = found.location.element, _number(text)
+    assert element is not None
     if wanted is None:
-        raise ActionFailed(f"The {slider} takes only a number.")
-    value = _value(slider)
-    location = turn.commit(found, activates=False)
-    if not math.isclose(value, wanted):
+        raise ActionFailed(f"The {element} takes only a number.")
+    slider = _Slider(turn, element, wanted)
+    point = turn.commit(found, activates=False).point
+    if not slider.is_set:
         # This gives it the keyboard, and may move it too.
-        turn.act(lambda: turn.run.desktop.click(location.point), reaction=0.05)
-        value = _value(slider)
-        now = slider.live.refresh() if slider.live else None
-        if now is None or "focused" not in now.states:
-            raise ActionFailed(f"The {slider} did not take the keyboard. It stands at {value:g}.", reason="no_effect")
-    step = 0.0
-    for _ in range(_ROUNDS):
-        presses = round(abs(wanted - value) / step) if step else 1
-        if math.isclose(value, wanted) or not 0 < presses <= _MOST_PRESSES:
-            break
-        _press(turn, Chord("up" if wanted > value else "down"), presses)
-        old, value = value, _value(slider)
-        if value == old:
-            break
-        step = step or abs(value - old)
-    if not math.isclose(value, wanted):
-        raise ActionFailed(f"The {slider} stands at {value:g}, and its keys bring it no nearer.", reason="no_effect")
-    return Effect.confirmed(f"the slider stands at {value:g}")
+        turn.act(partial(turn.desktop.click, point), reaction=0.05)
+        slider.read()
+        slider.press_keys(_FEW_PRESSES)
+        slider.drag(point)
+        slider.press_keys(_MOST_PRESSES)
+    if not slider.is_set:
+        raise ActionFailed(f"The {element} stands at {slider.value:g}, and comes no nearer.", reason="no_effect")
+    turn.run.entered.add(slider.now)
+    return Effect.confirmed(f"the slider stands at {slider.value:g}")
 
 
-def _press(turn: StepContext, chord: Chord, times: int) -> None:
-    def send() -> None:
-        for _ in range(times):
-            turn.run.control.check()
-            turn.run.desktop.press(chord)
+class _Slider:
+    def __init__(self, turn: StepContext, element: Element, wanted: float) -> None:
+        self._turn, self.now, self._wanted = turn, element, wanted
+        # The keys that lower and raise it, and by how much.
+        self._keys: tuple[str, str] | None = None
+        self._step = 0.0
+        self.read()
 
-    turn.act(send, quiet=0.1)
+    @property
+    def is_set(self) -> bool:
+        return math.isclose(self.value, self._wanted, abs_tol=1e-9)
+
+    def read(self) -> None:
+        now = self.now.live.refresh() if self.now.live else None
+        value = _number(now.value or "") if now else None
+        if now is None or value is None:
+            raise ActionFailed(f"The number that the {self.now} stands at cannot be read. Drag it instead.")
+        self.now, self.value = now, value
+
+    def press_keys(self, most: int) -> None:
+        if "focused" not in self.now.states:
+            return
+        for keys in (("left", "right"), ("down", "up")):
+            if not (self._keys or self.is_set) and (moved := self._press(keys[self._wanted > self.value], 1)):
+                as_expected = (moved > 0) == (self._wanted > self.value - moved)
+                self._keys, self._step = keys if as_expected else (keys[1], keys[0]), abs(moved)
+        for _ in range(_ROUNDS if self._keys else 0):
+            presses = round(abs(self._wanted - self.value) / self._step)
+            if not (self._keys and 0 < presses <= most and self._press(self._keys[self._wanted > self.value], presses)):
+                return
+
+    def _press(self, key: str, times: int) -> float:
+        def send() -> None:
+            for _ in range(times):
+                self._turn.run.control.check()
+                self._turn.desktop.press(Chord(key))
+
+        old = self.value
+        self._turn.act(send, quiet=0.1)
+        self.read()
+        return self.value - old
+
+    def drag(self, point: Point) -> None:
+        """Each drag tells how much a pixel is worth. One that is only a thumb says where it has come to."""
+        if self._keys and abs(self._wanted - self.value) <= _FEW_PRESSES * self._step:
+            return
+        box, slope = self.now.box, 0.0
+        upright, is_thumb = box.height > 2 * box.width, max(box.width, box.height) <= 2 * min(box.width, box.height)
+        for _ in range(_DRAGS):
+            old, start = self.value, self.now.box.center if is_thumb else point
+            way = (
+                round((self._wanted - old) / slope)
+                if slope
+                else _FIRST_DRAG * (1 if (self._wanted > old) != upright else -1)
+            )
+            if self.is_set or not way:
+                return
+            bounds = self._turn.run.screen.latest.frame.box if is_thumb else box
+            x, y = (start.x, start.y + way) if upright else (start.x + way, start.y)
+            point = Point(min(max(x, bounds.x0), bounds.x1 - 1), min(max(y, bounds.y0), bounds.y1 - 1))
+            self._turn.act(partial(self._turn.desktop.drag, start, point), quiet=0.1)
+            self.read()
+            if self.value == old:
+                return
+            if abs(way := (point.x - start.x) + (point.y - start.y)) >= _FIRST_DRAG:
+                slope = (self.value - old) / way
 
 
 def _number(text: str) -> float | None:
-    found = _NUMBER.fullmatch(text)
-    return float(found[1]) if found else None
-
-
-def _value(slider: Element) -> float:
-    now = slider.live.refresh() if slider.live else None
-    value = _number(now.value or "") if now else None
-    if value is None:
-        raise ActionFailed(f"The number that the {slider} stands at cannot be read. Click it, and press an arrow key.")
-    return value
+    found = readings(text)
+    return float(found[0].value) if found else None

@@ -10,7 +10,7 @@ from typing import Self
 from gui_harness.core.errors import HarnessError, UsageError
 
 # Not the locale's names: a flow must mean the same on every machine.
-_MONTHS = "January February March April May June July August September October November December".split()
+MONTHS = "January February March April May June July August September October November December".split()
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _DAY, _MONTH, _NAME, _YEAR = r"(?P<d>\d\d?)", r"(?P<m>\d\d?)", r"(?P<m>[a-z]{3,9})\.?", r"(?P<y>\d{4})"
 _LEAD, _TH = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?", "(?:st|nd|rd|th)?"
@@ -35,7 +35,7 @@ class Dated(str):
 
     @classmethod
     def of(cls, day: date, pattern: str = "YYYY-MM-DD") -> Self:
-        month, weekday = _MONTHS[day.month - 1], _WEEKDAYS[day.weekday()]
+        month, weekday = MONTHS[day.month - 1], _WEEKDAYS[day.weekday()]
         fields = {
             "YYYY": f"{day.year:04}", "YY": f"{day.year % 100:02}", "MMMM": month, "MMM": month[:3],
             "MM": f"{day.month:02}", "M": str(day.month), "DDDD": weekday, "DDD": weekday[:3],
@@ -75,7 +75,7 @@ def _form_of(pattern: str) -> str:
 
 def _match(form: str, text: str) -> date | None:
     if found := re.fullmatch(form, " ".join(text.split()), re.IGNORECASE):
-        named = [number for number, name in enumerate(_MONTHS, 1) if name.lower().startswith(found["m"].lower())]
+        named = [number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(found["m"].lower())]
         year = int(found["y"])
         # Two digits are read as C's strptime reads them.
         year += 0 if len(found["y"]) == 4 else 2000 if year < 69 else 1900

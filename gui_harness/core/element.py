@@ -19,9 +19,10 @@ CONTAINER_ROLES = frozenset("list table toolbar group document".split())
 ROLES = CONTROL_ROLES | CONTAINER_ROLES | {"text", "image"}
 INPUT_ROLES = frozenset({"field", "textarea", "terminal"})
 TICKED_ROLES = frozenset({"checkbox", "radio", "switch"})
-# `mixed` is half-ticked, and `checkable` marks a button that stays pressed.
+# `mixed` is half-ticked, and `checkable` marks a button that stays pressed. A `date` field takes ISO 8601.
 STATES = frozenset(
-    "focused disabled checked mixed checkable selected expanded editable readonly password invalid default".split()
+    "focused disabled checked mixed checkable selected expanded collapsed editable readonly password invalid "
+    "default date".split()
 )
 
 

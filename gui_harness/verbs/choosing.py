@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from gui_harness.controls import choices, drivers, pointing
+from gui_harness.controls import choices, drivers, pointing, tags
 from gui_harness.core.effect import Effect, joined
 from gui_harness.core.errors import TargetNotFound
 from gui_harness.core.keys import Chord
+from gui_harness.core.quoting import Masked
 from gui_harness.core.verb import Form, Parts, Verb
 from gui_harness.engine.step_context import StepContext
 from gui_harness.grounding.caret import is_text_position
@@ -47,10 +48,12 @@ class Select(Verb):
     def perform(self, turn: StepContext) -> Effect | str:
         if self.source:
             return drivers.choose(turn, turn.find(self.source, "choose"), self.items)
+        if not self.items.parts:
+            return choices.require_nothing_chosen(turn)
         if is_text_position(self.items.whole):
             return pointing.select_text(turn, turn.find(self.items.whole, "caret"))
         wanted = choices.descriptions(turn, self.items, "select")
-        return joined([_select_one(turn, each, adding=n > 0) for n, each in enumerate(wanted)]) or "nothing to do"
+        return joined([_select_one(turn, each, adding=n > 0) for n, each in enumerate(wanted)])
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,33 @@ class Check(Verb):
         return (self.items.whole,) * (len(self.items.parts) == 1)
 
     def perform(self, turn: StepContext) -> Effect | str:
-        wanted = choices.descriptions(turn, self.items, "check")
-        return joined([drivers.tick(turn, turn.find(each, "check"), self.on) for each in wanted]) or "nothing to do"
+        if not self.on and (source := self._source(turn)):
+            *parts, last = self.items.parts
+            wanted = [*parts, last.removesuffix(f" from {source}")]
+            return joined([tags.remove(turn, turn.find(source, "choose"), each) for each in wanted])
+        descriptions = choices.descriptions(turn, self.items, "check")
+        return joined([self._set(turn, each) for each in descriptions]) or "nothing to do"
+
+    def _source(self, turn: StepContext) -> str:
+        """The list in `deselect Travel from Tags`, unless all that is a label."""
+        head, _, source = Masked(self.items.whole).text.rpartition(" from ")
+        if not head or _ticked(turn, self.items.whole):
+            return ""
+        return Masked(self.items.whole).written(source)
+
+    def _set(self, turn: StepContext, description: str) -> Effect:
+        if not self.on and (holder := tags.holder_of(turn, description)) and not _ticked(turn, description):
+            return tags.remove(turn, holder, description)
+        return drivers.tick(turn, turn.find(description, "check"), self.on)
+
+
+def _ticked(turn: StepContext, description: str) -> bool:
+    """Whether a tick box has this name."""
+    try:
+        element = turn.find(description, "check", 0, use_model=False).location.element
+    except TargetNotFound:
+        return False
+    return element is not None and element.role in ("checkbox", "switch", "menuitem")
 
 
 def _items(parts: Parts, name: str) -> Items:

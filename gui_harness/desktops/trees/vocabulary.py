@@ -10,6 +10,7 @@ CHECKED = 1 << 4
 DEFUNCT = 1 << 6
 EDITABLE = 1 << 7
 ENABLED = 1 << 8
+EXPANDABLE = 1 << 9
 EXPANDED = 1 << 10
 FOCUSABLE = 1 << 11
 FOCUSED = 1 << 12
@@ -165,6 +166,8 @@ def states_of(number: int, state: int, role: str) -> frozenset[str]:
         states = (states | {"mixed"}) - {"checked"}
     if role == "button" and (state & CHECKABLE or number == Role.TOGGLE_BUTTON):
         states.add("checkable")
+    if role in ("listitem", "cell", "button") and state & EXPANDABLE and not state & EXPANDED:
+        states.add("collapsed")
     if number == Role.PASSWORD_TEXT:
         states.add("password")
     return frozenset(states)

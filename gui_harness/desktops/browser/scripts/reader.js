@@ -169,13 +169,13 @@ return {
     });
   },
 
-  options: (id) => nodeOf(id) && [...nodeOf(id).options].filter((each) => !each.hidden).map((each) => tidy(each.label)),
+  options: (id) => nodeOf(id) && [...(nodeOf(id).list ?? nodeOf(id)).options].filter((each) => !each.hidden).map((each) => tidy(nodeOf(id).list ? each.value : each.label)),
 
   // Returns why it cannot be done, if so.
   choose(id, indexes) {
     const select = nodeOf(id);
     if (!select) return "the list is gone";
-    const options = [...select.options].filter((each) => !each.hidden);
+    const options = [...(select.list ?? select).options].filter((each) => !each.hidden);
     const chosen = indexes.map((index) => options[index]);
     if (select.matches(":disabled")) return "the list is disabled";
     if (chosen.includes(undefined)) return "the list has no such option";
@@ -185,6 +185,11 @@ return {
     // Losing the focus closes the list, if a click has opened it.
     if (select === focusedElement()) select.blur();
     select.focus({ preventScroll: true });
+    if (select.list) {
+      select.value = chosen[0]?.value ?? "";
+      announce(select);
+      return "";
+    }
     if (options.every((option) => option.selected === chosen.includes(option))) return "";
     select.selectedIndex = -1;
     for (const option of chosen) option.selected = true;

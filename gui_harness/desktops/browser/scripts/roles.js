@@ -43,7 +43,7 @@ function declaredRole(element) {
       return isListInput(element) && (element.readOnly || chosenText(element)) ? "combobox" : "field";
     case "textarea": return "textarea";
     case "select": return element.multiple || element.size > 1 ? "list" : "combobox";
-    case "button": case "summary": return aria ?? "button";
+    case "button": case "summary": return aria ?? (isListButton(element) ? "combobox" : "button");
     case "a": case "area": if (element.hasAttribute("href")) return aria ?? "link";
   }
   if (isEditor(element)) return aria === "field" && !ariaIs(element, "multiline") ? "field" : "textarea";
@@ -54,10 +54,12 @@ function declaredRole(element) {
 // A plain element that acts as a control. One that holds several labels is not taken for one control, since
 // a click in its middle could hit the wrong label: each of its parts is judged instead.
 function inferredRole(element, style) {
+  if (isThumb(element)) return "slider";
+  if (standsInForList(element) && !element.querySelector("input")) return "combobox";
   const reacts = style.cursor === "pointer" || listening.has(element) || element.hasAttribute("onclick");
   if (!reacts || ["html", "body", "canvas"].includes(element.localName) || element.isContentEditable) return null;
   const label = closest(element, (each) => each.localName === "label");
-  if (label?.control || label?.htmlFor || namesAField(label ?? element)) return null;
+  if ((label && controlOf(label)) || label?.htmlFor || namesAField(label ?? element)) return null;
   if (element.textContent.length > 4 * LONGEST_NAME || element.querySelector(OPERABLE)) return null;
   if (!holdsOneLabel(element)) return null;
   if (!contentText(element)) return element.getBoundingClientRect().height <= 64 ? "icon" : null;
@@ -120,9 +122,11 @@ function givenName(element) {
 
 // HTML ties a label to its own controls only. A list that stands in for one has the label of the one that it hides.
 function labelsOf(element, role) {
+  const next = element.nextElementSibling;
+  if (next?.localName === "label" && !next.control && controlOf(next) === element) return [next];
   if (element.labels || role !== "combobox") return element.labels ?? [];
   const own = element.id ? element.getRootNode().querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : [];
-  return own.length ? own : element.querySelector("select")?.labels ?? [];
+  return own.length ? own : element.querySelector("select, input")?.labels ?? [];
 }
 
 function withoutShortcut(name) {
@@ -132,7 +136,7 @@ function withoutShortcut(name) {
 
 // The name first, then the other words that a person might call it by.
 function namesOf(element, role) {
-  const labelled = tidy([...labelsOf(element, role)].map((label) => contentText(label)).join(" "));
+  const labelled = tidy([...new Set([...labelsOf(element, role)].map((label) => contentText(label)))].join(" "));
   // A star before a label marks a field that must be filled.
   const names = [givenName(element), labelled.replace(/^\*\s*(?=\p{L})/u, "")];
   if (element.localName === "input" && role === "button") {
@@ -168,7 +172,8 @@ function valueOf(element, role) {
   if (element.localName === "input" && element.type === "file") return [...element.files].map((f) => f.name).join(", ");
   if (element.localName === "input" && element.type === "color") return element.value;
   if (!["field", "textarea", "combobox", "slider"].includes(role)) return null;
-  if (role === "combobox" && !isFormField(element)) return choicesIn(element);
+  if (role === "combobox" && !isFormField(element)) return choicesIn(element) || (element.querySelector("input")?.value ?? "");
+  if (role === "slider" && !declaredRole(element)) return thumbText(element);
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   const value = isFormField(element) ? element.value || chosenText(element) : stated ?? (element.innerText ?? "").replace(/\n$/, "");
   return isMasked(element) ? "•".repeat([...value].length) : value;
@@ -181,7 +186,7 @@ function statesOf(element, role, focused) {
   const current = element.getAttribute("aria-current");
   const mixed = element.matches("[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
   const states = {
-    focused: element === focused,
+    focused: element === focused || (role === "slider" && !declaredRole(element) && focused?.tabIndex >= 0 && holds(focused, element)),
     disabled,
     readonly,
     editable: typed && !readonly && !disabled,
@@ -191,6 +196,9 @@ function statesOf(element, role, focused) {
     checkable: role === "button" && element.matches("[aria-pressed], [aria-checked]"),
     invalid: ariaIs(element, "invalid") || element.matches(":user-invalid"),
     selected: ariaIs(element, "selected") || (current && current !== "false"),
+    collapsed: (element.ariaExpanded === "false" && !element.ariaHasPopup && !typed && role !== "combobox") ||
+      element.matches("details:not([open]) > summary"),
+    date: element.matches("input:is([type=date], [type=time], [type=datetime-local])"),
     expanded: ariaIs(element, "expanded") || element.matches("details[open] > summary"),
     // Enter presses it, but only while the keyboard is in its form.
     default: role === "button" && element.matches(":default") && element.form === focused?.form,

@@ -43,6 +43,7 @@ class Scan {
     this.run = [];
     this.cells = 0;
     this.headers = new Map();
+    this.frames = new Map();
     this.lastControl = [];
     this.view = cut(view ?? viewport(), viewport());
   }
@@ -80,7 +81,7 @@ class Scan {
     const shown = style.visibility === "visible";
     // A clear native control often lies over the picture of one.
     const clear = element.matches("select, [type=checkbox], [type=radio], [type=file], [type=range]") ||
-      isListInput(element);
+      isListInput(element) || (style.opacity === "0" && (element.labels?.length || [...element.children].some(isListInput)));
     if (style.opacity === "0" && !clear) return;
     const [first, cells, isCell] = [this.items.length, this.cells, shown && !inline && cellRole(element)];
     if (isCell) place.within = [...columnsOf(element, this.headers), ...place.within.filter(([role]) => role !== "column")];
@@ -112,6 +113,7 @@ class Scan {
 
   descend(element, style, place, shown) {
     const inner = { ...place, bounds: boundsInside(element, style, place.bounds) };
+    this.frames.set(element, inner.bounds);
     if (style.position !== "static" || style.transform !== "none") inner.positioned = inner.bounds;
     inner.role = cellRole(element) ?? place.role;
     const container = containerOf(element);
@@ -169,6 +171,7 @@ class Scan {
 
   addControl(element, role, place, shownAs = element) {
     const frame = frameOf(element);
+    if (frame) place = { ...place, bounds: this.frames.get(frame) ?? place.bounds };
     const thumb = thumbOf(element);
     const boxes = frame ? [blankOf(element, frame)] : drawnBoxes(thumb ?? shownAs);
     this.flush(boxes);
@@ -182,7 +185,7 @@ class Scan {
     this.add(element, role, names, where, place, {
       value: (this.only ? value : value?.slice(0, LONGEST_VALUE))?.toWellFormed(),
       states: statesOf(element, role, this.focused),
-      choices: element.localName === "select",
+      choices: element.localName === "select" || Boolean(element.list && role === "field"),
     });
     // Its words are not listed again, unless they are too many for a name or its name says something else.
     const [name = "", shown = ""] = names.filter((each) => !/^\(.*\)$/.test(each)).map((each) => each.toLowerCase());
@@ -194,11 +197,11 @@ class Scan {
 
   // A label is a part of its check box, and stands in for a control that is hidden behind it.
   addLabelledControl(label, place) {
-    const control = label.control;
+    const control = controlOf(label);
     if (!control?.matches("input[type=checkbox], input[type=radio], input[type=file]")) return;
     const drawn = control.checkVisibility({ visibilityProperty: true }) && boxOf(control);
     const isExposed = (box) => !meets(box, place.bounds.view) || elementAt(middleOf(box)) === control;
-    const usable = drawn && isSizeable(cut(drawn, place.bounds.reach)) && isExposed(drawn);
+    const usable = drawn && isSizeable(cut(drawn, place.bounds.reach)) && isExposed(drawn) && label.control;
     if (usable) place.named ||= control.type !== "file" && !givenName(control);
     else this.addControl(control, declaredRole(control), place, label);
   }

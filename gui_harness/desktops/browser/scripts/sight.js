@@ -83,7 +83,7 @@ function isReadableAt(node, point) {
 function takesClickAt(element, point) {
   const top = elementAt(point);
   const taker = closest(top, (each) => each === element || declaredRole(each) || each.localName === "label");
-  if (taker === element || (taker?.localName === "label" && taker.control === element)) return true;
+  if (taker === element || (taker?.localName === "label" && controlOf(taker) === element)) return true;
   const idleLabel = taker?.localName === "label" && !taker.control;
   if (taker && holds(element, taker)) return element.isContentEditable || idleLabel;
   return element.matches(":disabled, .disabled, [aria-disabled=true]") && isReadableAt(element, point);

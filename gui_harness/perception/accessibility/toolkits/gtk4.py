@@ -9,7 +9,7 @@ from typing import Any
 from gui_harness.core.element import Window
 from gui_harness.desktops.trees.matching import centred, fits_inside
 from gui_harness.desktops.trees.node import Node, tooltip
-from gui_harness.desktops.trees.vocabulary import ENABLED, SENSITIVE, SHOWING, Role
+from gui_harness.desktops.trees.vocabulary import ENABLED, FOCUSABLE, SENSITIVE, SHOWING, Role
 from gui_harness.perception.accessibility import calls
 from gui_harness.perception.accessibility.calls import Call, Steps, accessible, get, method, path_of, together
 from gui_harness.perception.accessibility.toolkits.profile import Toolkit, as_asked, with_bits
@@ -87,6 +87,9 @@ def _chosen(call: Call) -> Steps[Any]:
 def _enter(node: Node, parent: Node, popups: Sequence[Window]) -> None:
     """A popover is given the corner of the widget that it points at, and is known by the size of its window."""
     node.popup = parent.popup
+    if not node.role and node.name and node.state & FOCUSABLE:
+        # A tree view has no role and lists no rows, which are then read from its pixels.
+        node.role = "table"
     if node.box is None or not node.child_count:
         return
     for popup in popups:
@@ -97,6 +100,8 @@ def _enter(node: Node, parent: Node, popups: Sequence[Window]) -> None:
     if node.role == "button" and parent.role in ("button", "combobox"):
         # The toggle inside a menu button or a dropdown is no control of its own.
         node.role = ""
+    elif node.role == "button" and parent.role == "table":
+        node.role = "header"
     elif parent.number == Role.MENU_BAR:
         node.role = "menu"
 

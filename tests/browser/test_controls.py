@@ -1,0 +1,96 @@
+"""Dates, codes, trees, cells and native lists, on one page that tells its title what it holds."""
+
+import pytest
+
+from gui_harness import Harness
+from gui_harness.controls import choices
+
+PAGE = """<style>p { margin: 4px } #code input { width: 20px }
+    #sheet { position: absolute; background: #fff; left: 400px }
+    #days { display: grid; grid-template-columns: repeat(7, 28px) } td { border: 1px solid; width: 90px }</style>
+    <p><label>Born <input id=born type=date></label> <label>Due <input id=due placeholder=DD/MM/YYYY></label>
+    <p><label>Folder <input id=folder value=05.01.2024></label>
+    <label>Pickup <input id=pickup readonly onclick=turn(0)></label>
+    <div id=sheet hidden><button onclick=turn(-1)>‹</button> <b id=month></b> <button onclick=turn(1)>›</button>
+    <div id=days></div></div>
+    <p id=code><input aria-label=Code maxlength=1> <input maxlength=1> <input maxlength=1> <input maxlength=1>
+    <p><label>Size <select id=size onchange="selectedIndex = 0"><option>Small<option>Large</select></label>
+    <label>Dock <select id=dock><option>North<option>West</select></label>
+    <label>Extras <select id=extras multiple><option selected>Cup<option selected>Lid<option>Straw</select></label>
+    <details id=more><summary>More</summary>Hidden</details>
+    <table role=grid><tr><td role=gridcell>Grace<td role=gridcell id=limit ondblclick=edit(this)>200</table>
+    <button onpointerenter="dock.selectedIndex = 0" onclick="document.title = 'sent'">Send</button><script>
+    let first = new Date(2030, 11, 1);
+    function turn(months) {
+      first = new Date(first.getFullYear(), first.getMonth() + months, 1);
+      month.textContent = first.toLocaleString("en", {month: "long", year: "numeric"});
+      days.innerHTML = Array.from({length: 28}, (_, n) => `<button>${n + 1}</button>`).join("");
+      sheet.hidden = false;
+    }
+    days.onclick = e => { pickup.value = `${e.target.textContent} ${month.textContent}`; sheet.hidden = true };
+    code.oninput = e => e.target.nextElementSibling?.focus();
+    function edit(cell) {
+      cell.innerHTML = `<input size=5 value=${cell.textContent}>`;
+      cell.firstChild.focus();
+      cell.firstChild.onchange = e => setTimeout(() => cell.textContent = e.target.value);
+    }
+    const held = {
+      dates: () => [born, due, folder, pickup].map(each => each.value),
+      code: () => [...code.children].map(each => each.value),
+      extras: () => [...extras.selectedOptions].map(each => each.value),
+      more: () => more.open, limit: () => limit.textContent,
+    };
+    onhashchange = () => document.title = `=${held[location.hash.slice(1).replace(/\\d/, "")]()}`</script>"""
+
+
+@pytest.fixture(scope="module")
+def gui(work_dir):
+    with Harness("browser", work_dir=work_dir, timeout=0.3, settings={"browser.timeout": 90}) as gui:
+        yield gui
+
+
+@pytest.fixture(scope="module")
+def page(gui, site):
+    address = site.add(PAGE)
+    gui.session.desktop.go_to(address)
+    return address
+
+
+@pytest.mark.parametrize(
+    ("steps", "part", "held"),
+    [
+        (
+            'type "2031-02-03" into Born; type "2031-02-03" into Due; type "2031-02-03" into Folder; '
+            'type "2031-02-03" into Pickup',
+            "dates",
+            "2031-02-03,03/02/2031,2031-02-03,3 February 2031",
+        ),
+        ('type "48-29" into Code', "code", "4,8,2,9"),
+        ("deselect Cup from Extras", "extras", "Lid"),
+        ("select nothing from Extras", "extras2", ""),
+        ("expand More; expand More", "more", "true"),
+        ("collapse More", "more2", "false"),
+        ('type "250" into the cell right of Grace and press enter', "limit", "250"),
+    ],
+)
+def test_a_value_is_set_in_one_step_and_confirmed(gui, page, steps, part, held):
+    result = gui.run(steps)
+    assert (result.success, result.history[0].effect, result.unconfirmed) == (True, "confirmed", []), result.summary
+    told = gui.run(f'go to "{page}#{part}"; expect the window "={held}" within 30 seconds')
+    assert (told.success, gui.session.desktop.windows()[0].title) == (True, f"={held}")
+
+
+@pytest.mark.parametrize(
+    ("steps", "said"),
+    [
+        ("select Large from Size", 'shows "Small", and not "Large"'),
+        ("select West from Dock; hover Send; click Send", 'was set to "West", and now holds "North"'),
+        ("select Straw from Extras; select nothing", "nothing was cleared"),
+        ("expand Send", "not something that folds"),
+    ],
+)
+def test_a_value_that_does_not_hold_stops_the_run(gui, page, monkeypatch, steps, said):
+    monkeypatch.setattr(choices, "_SECONDS", 0)
+    result = gui.run(steps)
+    assert (result.status, said in result.summary) == ("failed", True), result.summary
+    assert gui.session.desktop.windows()[0].title != "sent"

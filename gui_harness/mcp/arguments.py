@@ -18,6 +18,7 @@ class Observe(Arguments):
     window: str | None = Field(None, description="Show only this window, by its title or its program.")
     region: _Region | None = Field(None, description="Show only [x0, y0, x1, y1] of the last picture, in full detail.")
     image: Literal["plain", "marks", "none"] = Field("plain", description="marks draws the ids on the picture.")
+    programs: bool = Field(False, description="Also list the installed programs, by the names that `open` takes.")
 
 
 class Locate(Arguments):
@@ -27,14 +28,15 @@ class Locate(Arguments):
 
 
 class Act(Arguments):
-    """Do one step, and say what came of it. The step always names its target in words.
+    """Do one step, and say what came of it. `screen` lists what is new or changed, with ids for the next step.
 
-    Where words are not enough, add `id` or `point`. If that place has changed since the last observe, nothing is done.
+    Where words are not enough, add `id` or `point`, or write: click at 300, 200. If that place has changed since you
+    saw it, nothing is done.
     An icon that you describe and point at is remembered, and is then found by those words alone.
     """
 
     step: str = Field(description='Such as: click the gear icon, or: type "Ada" into the Name field.')
-    id: int | None = Field(None, description="The target's id in the last observe.")
+    id: int | None = Field(None, description="The target's id in the last observe, or in a result since then.")
     point: _Point | None = Field(None, description="The target's [x, y] in the last picture.")
     to_id: int | None = Field(None, description="As id, for the end of a drag.")
     to_point: _Point | None = Field(None, description="As point, for the end of a drag.")

@@ -12,9 +12,9 @@ from gui_harness.core.geometry import Box, Point
 from gui_harness.core.model import Profile
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location
-from gui_harness.grounding.element.layout import free_point
+from gui_harness.grounding.element.refusals import describe_dialog
 from gui_harness.models.images import encode, fit
-from gui_harness.perception.compact import describe_scene
+from gui_harness.perception.compact import describe_scene, describe_selection
 from gui_harness.perception.marks import draw_marks
 
 # No common client or provider shrinks a picture of this size, and in base64 it stays under 1 MB.
@@ -23,6 +23,12 @@ _TOKENS = 4000
 # In pixels of the picture: how far around a bare point the screen must be unchanged.
 _POINT_REACH = 12
 _PLACE_OR_QUOTE = re.compile(r'"[^"\n]*"|(?<!it is) at \((-?\d+), (-?\d+)\)')
+
+
+def open_dialog(scene: Scene) -> str | None:
+    """A program's or a page's own, which is easily missed among the windows."""
+    dialog = next((each for each in reversed(scene.windows) if each.kind == "dialog" and not each.minimized), None)
+    return dialog and describe_dialog(dialog, scene)
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,8 @@ class Observation:
         scene = Scene(self.scene.frame, self.shown, self.scene.windows)
         part = "the whole screen" if self.view.source == scene.frame.box else "a part of the screen"
         heading = f"The picture shows {part} in {self.view.width}×{self.view.height} pixels. Lines are [id] role (x,y)."
-        return f"{heading}\n{describe_scene(scene, tokens=_TOKENS, place=place)}"
+        listed = describe_scene(scene, tokens=_TOKENS, place=place)
+        return "\n".join(filter(None, (heading, open_dialog(self.scene), listed, describe_selection(scene))))
 
     def picture(self, *, marks: bool) -> bytes:
         return encode(draw_marks(self.view, self.shown) if marks else self.view, _PROFILE)
@@ -70,15 +77,6 @@ class Observation:
         if not box.area:
             raise UsageError(f"The region {region} is empty or outside the last picture, {self._size}.")
         return self._in_frame(box)
-
-    def by_id(self, number: int) -> Location:
-        element = next((each for each in self.shown if each.id == number), None)
-        if element is None:
-            raise UsageError(f"The last observe has no element {number}. Give one of its ids.")
-        point = free_point(element, self.scene)
-        if point is None:
-            raise UsageError(f"The {element} is behind another window. Focus its own first.")
-        return Location(*point, element.box, "element", f"{element}, by its id", element)
 
     def by_point(self, x: int, y: int) -> Location:
         if not (0 <= x < self.view.width and 0 <= y < self.view.height):

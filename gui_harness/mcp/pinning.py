@@ -14,8 +14,8 @@ from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Pin, Step
 
 
-def pin(step: Step, places: Sequence[Location | None], scene: Scene, parser: Parser) -> Step:
-    """`places` are those of the step's target and of a drag's end. None leaves one to its words."""
+def pin(step: Step, places: Sequence[Pin | None], parser: Parser) -> Step:
+    """`places` are those of the step's targets, in their order. None leaves one to its words."""
     chosen = {index: place for index, place in enumerate(places) if place}
     if max(chosen) >= len(step.action.targets):
         raise UsageError(
@@ -23,11 +23,11 @@ def pin(step: Step, places: Sequence[Location | None], scene: Scene, parser: Par
             "click the gear icon. Give to_id or to_point with a drag."
         )
     for index, place in chosen.items():
-        step = _with_own_name(step, index, place, scene, parser)
+        step = _with_own_name(step, index, place.location, place.scene, parser)
     targets = step.action.targets
     if len(set(targets)) < len(targets):
         raise UsageError("Describe the two ends of the drag in different words.")
-    return replace(step, pins={targets[index]: Pin(place, scene, follows=False) for index, place in chosen.items()})
+    return replace(step, pins={targets[index]: place for index, place in chosen.items()})
 
 
 def _with_own_name(step: Step, index: int, place: Location, scene: Scene, parser: Parser) -> Step:

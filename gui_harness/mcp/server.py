@@ -15,19 +15,25 @@ from importlib import metadata
 from typing import IO, Any, cast
 
 import anyio
+import mcp
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from gui_harness.core.control import Control
 from gui_harness.core.errors import HarnessError, Stopped
 from gui_harness.harness import Harness
+from gui_harness.mcp.arguments import TOOLS
 from gui_harness.mcp.calls import CallQueue
 from gui_harness.mcp.tools import Answer, Tools, list_tools
 from gui_harness.models.images import media_type
 from gui_harness.models.prompts import load_prompt
 from gui_harness.plugins.registry import describe_fault
 
-_Call = Callable[[str, dict[str, Any] | None], Awaitable[types.CallToolResult]]
+# It is given the client's session first.
+_Call = Callable[[Any, str, dict[str, Any] | None], Awaitable[types.CallToolResult]]
+_ANSWER = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
+_POLL_SECONDS = 0.1
 
 
 def serve(open_harness: Callable[[], AbstractContextManager[Harness]]) -> None:
@@ -36,7 +42,7 @@ def serve(open_harness: Callable[[], AbstractContextManager[Harness]]) -> None:
     faults: list[BaseException] = []
     with open_harness() as gui:
         calls: CallQueue[Answer] = CallQueue(gui.session.control)
-        server = _server(Tools(gui), calls)
+        server = _server(Tools(gui), calls, gui.session.control)
 
         def talk() -> None:
             try:
@@ -89,9 +95,11 @@ async def _converse(server: Any, calls: CallQueue[Answer], source: IO[str], sink
         await server.run(*streams, server.create_initialization_options())
 
 
-def _server(tools: Tools, calls: CallQueue[Answer]) -> Any:
-    async def call(name: str, arguments: dict[str, Any] | None) -> types.CallToolResult:
-        future = calls.submit(partial(tools.call, name, arguments or {}))
+def _server(tools: Tools, calls: CallQueue[Answer], control: Control) -> Any:
+    async def call(client: Any, name: str, arguments: dict[str, Any] | None) -> types.CallToolResult:
+        can_ask = client.check_client_capability(types.ClientCapabilities(elicitation=types.ElicitationCapability()))
+        ask = partial(_ask_user, client, asyncio.get_running_loop(), control) if can_ask else None
+        future = calls.submit(partial(tools.call, name, arguments or {}, ask))
         try:
             return _as_result(await asyncio.wrap_future(future))
         finally:
@@ -103,13 +111,40 @@ def _server(tools: Tools, calls: CallQueue[Answer]) -> Any:
     return (_first_version if hasattr(Server, "call_tool") else _second_version)(listing, call, about)
 
 
+def _ask_user(client: Any, loop: asyncio.AbstractEventLoop, control: Control, question: str) -> str | None:
+    asked = asyncio.run_coroutine_threadsafe(client.elicit(question, _ANSWER), loop)
+    try:
+        while not asked.done():
+            control.sleep(_POLL_SECONDS)
+    finally:
+        asked.cancel()
+    reply = None if asked.cancelled() or asked.exception() else asked.result()
+    answer = (reply.content or {}).get("answer") if reply and reply.action == "accept" else None
+    return None if answer is None else str(answer)
+
+
+def _no_such_tool(name: str) -> dict[str, Any]:
+    """The specification makes this an error of the protocol, and not a tool's result."""
+    return {
+        "code": types.INVALID_PARAMS,
+        "message": f'There is no tool "{name[:60]}". Choose from: {", ".join(TOOLS)}.',
+    }
+
+
 def _first_version(listing: types.ListToolsResult, call: _Call, about: dict[str, Any]) -> Any:
     async def tools() -> list[types.Tool]:
         return listing.tools
 
+    async def call_tool(request: Any) -> Any:
+        if request.params.name not in TOOLS:
+            raise cast("Any", mcp).McpError(types.ErrorData(**_no_such_tool(request.params.name)))
+        result = await call(server.request_context.session, request.params.name, request.params.arguments)
+        return cast("Any", types).ServerResult(result)
+
     server: Any = Server("gui-harness", **about)
     server.list_tools()(tools)
-    server.call_tool(validate_input=False)(call)
+    # Its own decorator would make a result of every error.
+    server.request_handlers[types.CallToolRequest] = call_tool
     return server
 
 
@@ -117,9 +152,12 @@ def _second_version(listing: types.ListToolsResult, call: _Call, about: dict[str
     async def tools(*_: object) -> types.ListToolsResult:
         return listing
 
-    return Server(
-        "gui-harness", on_list_tools=tools, on_call_tool=lambda _, asked: call(asked.name, asked.arguments), **about
-    )
+    async def call_tool(context: Any, asked: types.CallToolRequestParams) -> types.CallToolResult:
+        if asked.name not in TOOLS:
+            raise mcp.MCPError(**_no_such_tool(asked.name))
+        return await call(context.session, asked.name, asked.arguments)
+
+    return Server("gui-harness", on_list_tools=tools, on_call_tool=call_tool, **about)
 
 
 def _as_result(answer: Answer) -> types.CallToolResult:

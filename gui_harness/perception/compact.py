@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, TICKED_ROLES, Element, Window
+from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, TICKED_ROLES, Depth, Element, Window
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 
@@ -59,7 +59,8 @@ def describe_element(element: Element, place: Place | None = None) -> str:
         parts.append("= (hidden)" if "password" in element.states else f"= {quote(element.value, _LONGEST_VALUE)}")
     implied = {"editable"} if element.role in INPUT_ROLES or element.role == "cell" else set()
     parts += sorted(state for state in element.states - implied if state.isidentifier())
-    if element.role in TICKED_ROLES and "checked" not in element.states:
+    # Memory knows where a tick box is, and not how it stands.
+    if element.role in TICKED_ROLES and not element.states & {"checked", "mixed"} and element.depths != {Depth.MEMORY}:
         parts.append("unchecked")
     parts.append((place or _middle)(element.box))
     return " ".join(filter(None, parts))
@@ -178,16 +179,16 @@ def _labels_a_sheet(element: Element, grid: Box) -> bool:
     return (x < grid.x0) != (y < grid.y0) and bool(re.fullmatch(r"[A-Za-z\d ]{0,7}", element.name)) and y < grid.y1
 
 
-def describe_selection(scene: Scene) -> str:
+def describe_selection(scene: Scene, *, numbered: bool = True) -> str:
     """What is selected where the keyboard is, or where its caret stands. Empty when the program does not say."""
     for element in scene.elements:
         asked = "focused" in element.states and "password" not in element.states and element.role != "cell"
         live = element.live if asked and element.window in (None, getattr(scene.focused_window, "id", None)) else None
         if live and (span := live.selection()) and (now := live.refresh()) and (text := now.value or ""):
-            start, end = span
+            (start, end), holder = span, f"[{element.id}]" if numbered else f"the focused {element.role}"
             if start != end:
-                return f"Selected in [{element.id}]: {quote(text[start:end], _LONGEST_VALUE)}"
-            return f"The caret in [{element.id}] follows {quote(text[max(0, start - 40) : start])}"
+                return f"Selected in {holder}: {quote(text[start:end], _LONGEST_VALUE)}"
+            return f"The caret in {holder} follows {quote(text[max(0, start - 40) : start])}"
     return ""
 
 

@@ -9,6 +9,7 @@ import re
 from anyio.from_thread import start_blocking_portal
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+from mcp.types import ElicitResult
 
 from tests.support.command import COMMAND
 
@@ -43,11 +44,17 @@ class Client:
 
 
 @contextlib.contextmanager
-def connect(*flags):
+def connect(*flags, answers=None):
+    """With `answers`, the client can put questions to its user, who gives those in turn and declines at None."""
+
+    async def ask(context, asked):
+        answer = answers.pop(0)
+        return ElicitResult(action="accept", content={"answer": answer}) if answer else ElicitResult(action="decline")
+
     server = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp", *map(str, flags)], env={**os.environ})
     with (
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(stdio_client(server)) as streams,
-        portal.wrap_async_context_manager(ClientSession(*streams)) as session,
+        portal.wrap_async_context_manager(ClientSession(*streams, elicitation_callback=answers and ask)) as session,
     ):
         yield Client(portal, session)

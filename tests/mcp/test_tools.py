@@ -41,7 +41,7 @@ def form(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def call(form):
-    with connect(*form.flags, "--timeout", 60) as client:
+    with connect(*form.flags, "--timeout", 60, answers=["4711", None]) as client:
         yield client
 
 
@@ -117,7 +117,6 @@ def test_bad_calls_are_tool_errors_and_the_server_goes_on(form, call):
     (form.folder / "private.txt").write_text("not for the caller")
     add, _ = call("observe").element('button "Add"')
     for tool, arguments, message in [
-        ("poke", {}, "Choose from"),
         ("act", {}, "step: Field required"),
         ("act", {"step": "click Add", "x": 3}, "arguments of act"),
         ("act", {"step": "click Add; click Add"}, "exactly one"),
@@ -138,7 +137,15 @@ def test_bad_calls_are_tool_errors_and_the_server_goes_on(form, call):
         refused = call(tool, **arguments)
         assert refused.failed
         assert message in refused["summary"]
-    assert not call("observe").failed
+    with pytest.raises(Exception, match="Choose from") as protocol_error:
+        call("poke")
+    assert protocol_error.value.error.code == -32602
+    assert "Mousepad" in call("observe", programs=True).text.partition("Programs: ")[2]
+
+
+def test_a_question_goes_to_the_clients_user(call):
+    assert call("act", step='ask "Which code?" as code')["values"] == {"code": "4711"}
+    assert call("act", step='ask "Which code?" as code')["reason"] == "denied"
 
 
 def test_on_a_noisy_4k_screen_the_image_is_under_1_mb_and_clicks_land(tmp_path):

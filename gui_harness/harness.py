@@ -133,13 +133,15 @@ class Harness:
         max_cost: float | None = None,
         dry_run: bool = False,
         strict: bool | None = None,
+        replan: bool = False,
+        update_flow: bool = False,
     ) -> Result:
-        """Run a flow file."""
+        """Run a flow file. `replan` lets the model take a changed path, and `update_flow` writes repairs back."""
         with self._in_use():
             run = self._new_run(
                 variables, expect, dry_run, {"max_seconds": max_seconds, "max_cost": max_cost, "strict": strict}
             )
-            return run.flow(self.session.read_flow(Path(flow)))
+            return replace(run, replan=replan, update_flow=update_flow).flow(self.session.read_flow(Path(flow)))
 
     def replay_rows(
         self,

@@ -21,7 +21,7 @@ from gui_harness.core.result import Result, RowsResult
 if TYPE_CHECKING:
     from gui_harness.harness import Harness
 
-_safety, _rows = partial(option, "Safety"), partial(option, "Rows")
+_safety, _rows, _repair = partial(option, "Safety"), partial(option, "Rows"), partial(option, "Repair")
 MaxSteps = Annotated[int | None, _safety("--max-steps", "Steps that a model may choose (default: 15).", "N")]
 DryRun = Annotated[bool, _safety("--dry-run", "Show the next action, and do nothing.")]
 
@@ -83,6 +83,8 @@ def replay(
     rows: RowFlags,
     flow: Annotated[Path, typer.Argument(metavar="FLOW", help="A file of steps.")],
     each: Annotated[Path | None, _rows("--each", "Run it for each row. Columns are the variables.", "ROWS")] = None,
+    replan: Annotated[bool, _repair("--replan", "Where the path has changed, let --model find the way.")] = False,
+    update_flow: Annotated[bool, _repair("--update-flow", "Write repairs back, and keep the old file.")] = False,
     dry_run: DryRun = False,
 ) -> int:
     """Repeat a saved flow, with no model."""
@@ -92,6 +94,8 @@ def replay(
     given = flags.arguments()
     if each is None and any(vars(rows).values()):
         raise UsageError("--sheet, --results, --retry, --resume, --keep-going and --encoding need --each ROWS.csv.")
+    if each and (replan or update_flow):
+        raise UsageError("--replan and --update-flow are for one run. Repair the flow with --var, and then use --each.")
     result: Result | RowsResult
     with attended(common, RowProgress() if each and not dry_run else None) as gui:
         if each and not dry_run:
@@ -110,7 +114,7 @@ def replay(
                 table = job.table(gui.session.read_flow(flow))
                 console(stderr=True).print(as_text(f"{len(table.rows)} rows were read. This is the first:"))
                 given["variables"] |= table.rows[0].variables
-            result = gui.replay(flow, dry_run=dry_run, **given)
+            result = gui.replay(flow, dry_run=dry_run, replan=replan, update_flow=update_flow, **given)
     return report(result, flags.as_json)
 
 

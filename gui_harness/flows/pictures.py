@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import json
 import re
 import zlib
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from gui_harness.memory.store import Store
 
 _MARK = "#pictures:"
 _LINE = re.compile(rf"^[^\S\n]*{_MARK}(.*)$", re.MULTILINE | re.IGNORECASE)
+_HEADING = "# How these targets look:"
 _WIDTH = 108
 
 
@@ -35,6 +37,10 @@ class Pictures:
         except UsageError as error:
             raise UsageError(f"{self.path}, line {self.line}: {error}") from None
 
+    def names(self) -> list[str]:
+        """Of a pack that has been loaded, and so is sound."""
+        return [component["name"] for component in json.loads(self.pack)["components"]]
+
 
 def wordless(store: Store, names: Iterable[str]) -> list[str]:
     """Those of the names that the screen itself neither shows nor tells."""
@@ -52,8 +58,14 @@ def picture_lines(store: Store, names: Iterable[str]) -> list[str]:
     from gui_harness.memory.packs import export_pack
 
     text = base64.b64encode(zlib.compress(export_pack(store, known), 9)).decode()
-    heading = f"# How these targets look: {'; '.join(sorted(set(known)))}. Leave the lines below as they are."
+    heading = f"{_HEADING} {'; '.join(sorted(set(known)))}. Leave the lines below as they are."
     return [heading, *(f"{_MARK} {text[start : start + _WIDTH]}" for start in range(0, len(text), _WIDTH))]
+
+
+def without_pictures(source: str) -> str:
+    """Every other line keeps its number."""
+    masked = Masked(source)
+    return masked.written(re.sub(rf"(?m)^{_HEADING}.*$", "", _LINE.sub("", masked.text)))
 
 
 def read_pictures(source: str, path: Path) -> Pictures | None:

@@ -11,6 +11,7 @@ from gui_harness.core.element import CONTAINER_ROLES, Window
 from gui_harness.core.keys import Chord
 from gui_harness.core.verb import Verb
 from gui_harness.engine.executor import Performed
+from gui_harness.verbs.paths import ClickPath
 
 _ESCAPE = Chord("escape")
 _UNDO_KEYS = frozenset({Chord("z", ("ctrl",)), Chord("z", ("super",))})
@@ -35,6 +36,8 @@ class ObservedStep:
     screen_restored: bool = False
     # How many of the steps before it an undo was seen to take back.
     undid: int = 0
+    # The words of the targets that it reached.
+    reached: tuple[str, ...] = ()
 
     @property
     def action(self) -> Verb:
@@ -85,16 +88,27 @@ def _start_of_mistake(kept: Sequence[ObservedStep], following: ObservedStep | No
 
 
 def _part_that_worked(seen: ObservedStep, later: Sequence[ObservedStep]) -> ObservedStep | None:
-    """A list that was opened, though the wanted item was not in it, is still open."""
+    """A list or a menu that was opened, though the wanted item was not in it, is still open."""
     performed, action = seen.performed, seen.action
     if isinstance(action, verbs.Select) and action.source and _opened(performed.windows_before, performed):
-        click = replace(performed.step, text=f"click {action.source}", action=verbs.Click(action.source))
-        return replace(seen, performed=replace(performed, step=click, record=replace(performed.record, outcome="done")))
+        return _as_done(seen, f"click {action.source}", verbs.Click(action.source))
+    if isinstance(action, ClickPath) and performed.changed and 0 < len(seen.reached) < len(action.clicks):
+        first, *rest = clicks = action.clicks[: len(seen.reached)]
+        how = "right-click" if getattr(first, "button", "") == "right" else "click"
+        return _as_done(seen, f"{how} {' > '.join(seen.reached)}", replace(action, clicks=clicks) if rest else first)
     if performed.record.effect != "contradicted" or not seen.screen_changed:
         return None
     # Its input did something, and the work went on from there, unless the same control was set again.
     redone = (each for each in later if not each.failed and type(each.action) is type(action))
     return None if action.targets and any(each.action.targets == action.targets for each in redone) else seen
+
+
+def _as_done(seen: ObservedStep, text: str, action: Verb) -> ObservedStep:
+    step, record = (
+        replace(seen.performed.step, text=text, action=action),
+        replace(seen.performed.record, outcome="done"),
+    )
+    return replace(seen, performed=replace(seen.performed, step=step, record=record))
 
 
 def _did_nothing(seen: ObservedStep, following: ObservedStep | None) -> bool:
@@ -166,6 +180,9 @@ def _leaves_no_trace(seen: ObservedStep, base: Sequence[Window], cancelled: bool
         # Only a Cancel button promises to discard what was entered.
         typed = isinstance(action, verbs.Type) and not re.search("[\n\r]", action.text)
         return cancelled and not opened and (typed or isinstance(action, verbs.Check | verbs.Select))
+    if isinstance(action, ClickPath):
+        # Its last item may have done anything, unless that was to open a menu or a dialog that asks first.
+        return opened == {"popup"} or (opened == {"dialog"} and cancelled)
     if isinstance(action, verbs.Click):
         # A dialog that only reports comes after the work. One that was announced, or can be cancelled, comes before.
         asks = cancelled or seen.name.rstrip().endswith(("...", "…"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gui_harness.core.errors import HarnessError, UsageError
@@ -18,6 +18,7 @@ from gui_harness.flows.pictures import picture_lines, wordless
 from gui_harness.flows.pruning import ObservedStep, prune
 from gui_harness.flows.watching import Watcher
 from gui_harness.flows.writing import Entry, flow_text, outline_text
+from gui_harness.language.blocks import ForEach, Repeat
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
 from gui_harness.planners.picking import reworded
@@ -43,8 +44,11 @@ class Composer:
     def entries(self, observed: Sequence[ObservedStep], task: str) -> Iterator[Entry]:
         values = dict(self.run.variables)
         checked: set[str] = set()
-        for seen in prune(observed):
+        for seen in prune(_first_rounds(observed)):
             performed = seen.performed
+            if isinstance(block := getattr(performed.step.action, "block", None), ForEach | Repeat):
+                yield Entry(replace(performed.step, action=block))
+                continue
             step, remark = self.as_saved(performed, values, reword=performed.step.by_model)
             values |= {name: self.run.captured[name] for name in step.action.sets if name in self.run.captured}
             if not isinstance(step.action, Expect):
@@ -57,7 +61,9 @@ class Composer:
                 remark = (
                     "This step was reported as failed, and yet the task went on from what it did. Try the flow once."
                 )
-            yield Entry(step, performed.windows_before, performed.windows_after, remark)
+            yield Entry(
+                replace(step, within=performed.step.within), performed.windows_before, performed.windows_after, remark
+            )
 
     def changing(self, entries: Sequence[Entry]) -> list[str]:
         """Texts that may be others at a replay."""
@@ -90,6 +96,15 @@ class Composer:
 
     def tell(self, message: str) -> None:
         self.run.emit(Notice(self.run.secrets.redact(message)))
+
+
+def _first_rounds(observed: Sequence[ObservedStep]) -> list[ObservedStep]:
+    """A model's loop is written once, as its first round went."""
+    if any(seen.failed and seen.performed.step.within for seen in observed):
+        raise HarnessError("A loop was cut short, and a replay could not take it up at the same place.")
+    first = [seen for seen in observed if all(block.round == 1 for block in seen.performed.step.within)]
+    inside = [bool(seen.performed.step.within) for seen in first[1:]] + [False]
+    return [seen for seen, ran in zip(first, inside, strict=False) if ran or not hasattr(seen.action, "block")]
 
 
 @dataclass

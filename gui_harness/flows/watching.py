@@ -59,7 +59,8 @@ class Watcher:
         *_, earlier, last, now = self._screens
         name, role = element.name if element else "", element.role if element and told else ""
         seen = ObservedStep(performed, name, role, not _alike(last, now), _alike(earlier, now))
-        seen = replace(seen, undid=self._undone() if is_undo(seen) else 0)
+        reached = tuple(each.target.text for each in found)
+        seen = replace(seen, undid=self._undone() if is_undo(seen) else 0, reached=reached)
         self.steps.append(seen)
         own = (each for each in found if each.target.text in performed.step.action.targets)
         self.anchors[performed.record.number] = {

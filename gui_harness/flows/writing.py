@@ -11,7 +11,7 @@ from gui_harness.core.element import Window
 from gui_harness.core.quoting import Masked, escape, quote
 from gui_harness.flows.reading import VERSION
 from gui_harness.language.blocks import Do
-from gui_harness.language.steps import Step
+from gui_harness.language.steps import Block, Step
 from gui_harness.verbs import Click, Expect, Open, Paste, Press, Type
 from gui_harness.verbs.facts import WindowOpen
 
@@ -39,7 +39,7 @@ def literal(text: str) -> str:
 
 def flow_text(heading: str, entries: Sequence[Entry], changing: Collection[str], pictures: Sequence[str]) -> str:
     """`changing` are texts that may differ at a replay, so that nothing which holds one is expected."""
-    lines = [f"version {VERSION}", *_comment(heading), "", *_with_dialogs(entries, changing)]
+    lines = [f"version {VERSION}", *_comment(heading), "", *step_lines(entries, changing)]
     return "\n".join([*lines, "", *pictures] if pictures else lines) + "\n"
 
 
@@ -68,34 +68,39 @@ def _comment(text: str) -> list[str]:
     return [f"# {line}".rstrip() for line in printable]
 
 
-def _with_dialogs(entries: Sequence[Entry], changing: Collection[str]) -> Iterator[str]:
+def step_lines(entries: Sequence[Entry], changing: Collection[str]) -> Iterator[str]:
     expected: dict[int, str] = {}
     for index, entry in enumerate(entries):
-        yield from _comment(entry.remark)
-        yield entry.step.text
-        if not entry.after:
-            continue
-        following = entries[index + 1 : index + 2]
-        # A slow dialog shows only by the time of the next step.
-        now = following[0].before or entry.after if following else entry.after
-        gone = [expected.pop(number) for number in list(expected) if all(each.id != number for each in now)]
-        # Where the author has said that a dialog may or may not come, or has checked for it, that stands.
-        if entry.step.optional or any(map(_speaks_of_dialogs, following)):
-            continue
-        titles = [each.title.casefold() for each in now]
-        closed = [title for title in gone if title and not any(title.casefold() in other for other in titles)]
-        known = {each.id for each in entry.before}
-        for dialog in (each for each in now if each.kind == "dialog" and each.focused and each.id not in known):
-            expected[dialog.id] = dialog.title.strip() if is_stable(dialog.title, changing) else ""
-            yield f"expect the window {literal(expected[dialog.id])}" if expected[dialog.id] else "expect a dialog"
-        if following and (late := _late_title(entry, following[0], changing)):
-            yield f"expect the window {literal(late)} within {_LATE_SECONDS} seconds"
-        # Keys go to whatever has the keyboard, and a flow's end would leave a question unanswered.
-        unwatched = not following or _is_blind(following[0].step)
-        if unwatched and _may_raise_a_dialog(entry.step) and all(each.kind not in ("dialog", "popup") for each in now):
-            yield "expect no dialog"
-        else:
-            yield from (f"expect no window {literal(title)}" for title in closed)
+        indent = "  " * len(entry.step.within)
+        own = entry.step.text.removesuffix(":") + ":" if isinstance(entry.step.action, Block) else entry.step.text
+        checks = _checks_after(entry, entries[index + 1 : index + 2], expected, changing) if entry.after else ()
+        yield from (indent + line for line in (*_comment(entry.remark), own, *checks))
+
+
+def _checks_after(
+    entry: Entry, following: Sequence[Entry], expected: dict[int, str], changing: Collection[str]
+) -> Iterator[str]:
+    """`expected` has the titles of the dialogs that the flow has checked for, and that are still open."""
+    # A slow dialog shows only by the time of the next step.
+    now = following[0].before or entry.after if following else entry.after
+    gone = [expected.pop(number) for number in list(expected) if all(each.id != number for each in now)]
+    # Where the author has said that a dialog may or may not come, or has checked for it, that stands.
+    if entry.step.optional or any(map(_speaks_of_dialogs, following)):
+        return
+    titles = [each.title.casefold() for each in now]
+    closed = [title for title in gone if title and not any(title.casefold() in other for other in titles)]
+    known = {each.id for each in entry.before}
+    for dialog in (each for each in now if each.kind == "dialog" and each.focused and each.id not in known):
+        expected[dialog.id] = dialog.title.strip() if is_stable(dialog.title, changing) else ""
+        yield f"expect the window {literal(expected[dialog.id])}" if expected[dialog.id] else "expect a dialog"
+    if following and (late := _late_title(entry, following[0], changing)):
+        yield f"expect the window {literal(late)} within {_LATE_SECONDS} seconds"
+    # Keys go to whatever has the keyboard, and a flow's end would leave a question unanswered.
+    unwatched = not following or _is_blind(following[0].step)
+    if unwatched and _may_raise_a_dialog(entry.step) and all(each.kind not in ("dialog", "popup") for each in now):
+        yield "expect no dialog"
+    else:
+        yield from (f"expect no window {literal(title)}" for title in closed)
 
 
 def _late_title(entry: Entry, following: Entry, changing: Collection[str]) -> str | None:

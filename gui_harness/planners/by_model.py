@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from gui_harness.core.errors import BudgetExceeded, HarnessError, ModelError, Stopped, UnusableReply
@@ -23,6 +24,7 @@ from gui_harness.planners import briefing
 from gui_harness.planners.looking import settled_scene
 from gui_harness.planners.plan import Plan, PlanReader
 from gui_harness.planners.progress import Progress
+from gui_harness.planners.written import StepFailed, Walker
 from gui_harness.verbs import Click, Expect
 
 _CHECK_SECONDS = 3.0
@@ -61,7 +63,10 @@ class ModelPlanner:
     def __call__(self) -> Ending:
         self._checks.add(self._user_checks)
         while isinstance(decision := self._next(self._loop.history), Step):
-            self._loop.perform(decision)
+            # The failure is in the history, which the model is shown.
+            with suppress(StepFailed):
+                Walker(self._loop).walk([decision]) if decision.body else self._loop.perform(decision)
+            self._checks.upcoming = None
         return decision
 
     def _next(self, history: Sequence[Performed]) -> Step | Ending:
@@ -81,7 +86,8 @@ class ModelPlanner:
 
     def _is_spent(self, history: Sequence[Performed]) -> bool:
         chosen = (each for each in history if each.step.by_model and not isinstance(each.step.action, Expect))
-        return sum(1 for _ in chosen) >= self._max_steps
+        # A loop's steps were chosen once.
+        return sum(all(block.round <= 1 for block in each.step.within) for each in chosen) >= self._max_steps
 
     def _judge(self, last: Performed) -> Ending | None:
         """Decide from evidence whether the batch may go on."""
@@ -100,6 +106,8 @@ class ModelPlanner:
             # A busy program may only be late.
             still = self._run.screen.glance()
             idle = not self._run.screen.settle(still, reaction=_LATE_SECONDS).change_since(still)
+        if error and self._claim is None and last.step.within:
+            self._feedback = "Your loop stopped at that step, and its later rounds were not run."
         if error or (not announced and (dialog or idle)):
             self._forecast = None
         if self._queue and (error or (not announced and (dialog or idle))):
@@ -121,7 +129,7 @@ class ModelPlanner:
         }
         places = briefing.coordinates_for(scene, profile, self._region)
         prompt = briefing.build_prompt("plan", self._briefing, sections, scene, places, profile, self._verbs)
-        reader = PlanReader(self._parser, scene, places, run.values.keys(), run.window)
+        reader = PlanReader(self._parser, scene, places, {*run.values, *run.tables}, run.window)
         plan: Plan = run.phase("plan", f"step {len(history) + 1}", lambda: self._model.ask(prompt, reader.read))
         self._feedback, self._notes, self._region = "", plan.notes or self._notes, plan.region
         self._looks = self._looks + 1 if plan.region else 0
@@ -141,7 +149,7 @@ class ModelPlanner:
             case "continue":
                 if stall := self._progress.stall(plan, scene, history):
                     return self._reflect(stall)
-                first, *rest = (step for each in plan.actions for step in (each.step, each.then) if step)
+                first, *rest = (step for each in plan.actions for step in each.steps)
                 self._queue.extend([first, *(replace(step, ahead=True) for step in rest)])
                 self._forecast = plan.summary if plan.last else None
         return None

@@ -22,6 +22,7 @@ from gui_harness.planners.picking import Picker, literal_text, make_step, with_k
 from gui_harness.verbs import Click, Expect, Pause
 
 MOST_ACTIONS = 12
+_MOST_ROUNDS = 100
 _MOST_CHECKS = 5
 _MOST_NOTES = 1200
 _STATUSES = ("continue", "look", "ask", "done", "partial", "infeasible")
@@ -42,6 +43,10 @@ def describe_action(form: Form) -> str:
     )
 
 
+def _names_in(actions: list[Any]) -> list[str]:
+    return [str(each.get("name")) for each in actions if isinstance(each, dict)]
+
+
 def _sentence(said: object) -> str:
     text = "; ".join(map(str, said)) if isinstance(said, list) else str(said)
     return f"{text[:1000].rstrip('. ')}."
@@ -52,6 +57,10 @@ class Planned:
     step: Step
     # A text that should show afterwards, as an expectation.
     then: Step | None = None
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return (self.step, self.then) if self.then else (self.step,)
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,7 @@ class PlanReader:
         if status == "continue" and not listed:
             raise UnusableReply('With the status "continue", give at least one action.')
         thought, notes, checks = str(reply.get("thought") or "")[:500], reply.get("notes"), reply.get("checks")
-        known = {*self.variables, *(str(each.get("name")) for each in listed if isinstance(each, dict))}
+        known = {*self.variables, *_names_in(listed)}
         reader = replace(self, variables=known)
         try:
             actions = tuple(reader._planned(each, thought) for each in listed[:MOST_ACTIONS])
@@ -130,6 +139,8 @@ class PlanReader:
     def _planned(self, action: object, thought: str) -> Planned:
         if not isinstance(action, dict):
             raise UnusableReply('Each action is an object, such as {"do": "click", "id": 3, "target": "Save"}.')
+        if action.get("do") in ("repeat", "for_each"):
+            return Planned(self._loop(action, thought))
         step = self._step(action)
         if isinstance(step.action, Pause) and step.action.seconds > _LONGEST_WAIT:
             raise UnusableReply(f'"seconds" cannot be over {_LONGEST_WAIT}.')
@@ -137,6 +148,23 @@ class PlanReader:
         if then and isinstance(then.action, Expect):
             then = replace(then, action=replace(then.action, seconds=_FORESEEN_SECONDS))
         return Planned(replace(step, thought=thought), then)
+
+    def _loop(self, given: Mapping[str, Any], thought: str) -> Step:
+        listed, times, row = given.get("actions"), given.get("times"), str(given.get("name") or "row")
+        if not isinstance(listed, list) or not 0 < len(listed) <= MOST_ACTIONS:
+            raise UnusableReply(f'A loop needs 1 to {MOST_ACTIONS} "actions".')
+        if given["do"] == "repeat" and not (type(times) is int and 0 < times <= _MOST_ROUNDS):
+            raise UnusableReply(f'Give "times" as a whole number up to {_MOST_ROUNDS}.')
+        table = str(given.get("table")).removeprefix("${").removesuffix("}")
+        if given["do"] == "for_each" and not (table in self.variables and row.isidentifier()):
+            raise UnusableReply('Give "table" as the name of one that you read, and "name" as one word.')
+        inner = replace(self, variables={*self.variables, row, *_names_in(listed)})
+        body = [step for each in listed for step in inner._planned(each, thought).steps]
+        if any(step.body or not all(pin.follows for pin in step.pins.values()) for step in body):
+            raise UnusableReply("A loop holds no other loop, and no point that lies on no control.")
+        header = f"repeat {times} times:" if given["do"] == "repeat" else f"for each {row} in ${{{table}}}:"
+        (loop,) = self.parser.parse(f"{header}\n  wait 0 seconds")
+        return replace(loop, by_model=True, thought=thought, body=tuple(replace(s, pins={}, ahead=True) for s in body))
 
     def _step(self, given: Mapping[str, Any]) -> Step:
         name = str(given.get("do")).replace("-", "_")

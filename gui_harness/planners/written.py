@@ -54,6 +54,8 @@ class WrittenSteps:
 
     steps: Sequence[Step]
     fallback: Planner | None = None
+    # Given the steps from one that failed, it does some of them another way and says how many. 0 leaves the failure.
+    replan: Callable[[Loop, Sequence[Step]], int] | None = None
     # After a failure: whether a step that acts was left undone, and how `after a failed row` went, if it ran.
     unfinished: bool = field(default=False, init=False)
     recovered: bool | None = field(default=None, init=False)
@@ -79,10 +81,16 @@ class WrittenSteps:
 
     def _row(self, walker: Walker) -> None:
         steps = of_each_row(self.steps)
+        resume_at = 0
         for index, step in enumerate(steps):
+            if index < resume_at:
+                continue
             try:
                 walker.walk([step], after=steps[index + 1 : index + _LOOKAHEAD])
             except StepFailed as failure:
+                if self.replan and (done := self.replan(walker.loop, steps[index:])):
+                    resume_at = index + done
+                    continue
                 self.unfinished = any(each.acts for each in steps[index:])
                 with suppress(StepFailed):
                     self._recover(walker, failure)

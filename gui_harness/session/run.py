@@ -11,7 +11,7 @@ from pathlib import Path
 from gui_harness.core import paths
 from gui_harness.core.desktop import lacking
 from gui_harness.core.errors import UsageError
-from gui_harness.core.events import RunStarted
+from gui_harness.core.events import Listener, RunStarted
 from gui_harness.core.result import Result
 from gui_harness.core.table import TextTable
 from gui_harness.engine.checks import Checks
@@ -24,6 +24,7 @@ from gui_harness.flows.anchoring import Anchoring
 from gui_harness.flows.files import require_place
 from gui_harness.flows.reading import Flow, link_task
 from gui_harness.flows.saving import Composer, FlowSaver
+from gui_harness.flows.updating import FlowUpdater
 from gui_harness.flows.watching import Watcher
 from gui_harness.language.blocks import of_each_row
 from gui_harness.language.checking import names_used, require_variables
@@ -32,6 +33,7 @@ from gui_harness.language.steps import Condition, NotSteps, Step, flatten
 from gui_harness.planners.by_model import ModelPlanner
 from gui_harness.planners.by_plugin import PluginPlanner
 from gui_harness.planners.by_tool import ToolPlanner, open_conversation
+from gui_harness.planners.replanning import Replanner, Stretch
 from gui_harness.planners.written import WrittenSteps
 from gui_harness.session.session import Session
 from gui_harness.session.settings import Settings
@@ -57,6 +59,9 @@ class Run:
     # A task is saved as a flow, and a copy goes to `flow_file`.
     saves: bool = False
     flow_file: Path | None = None
+    # For a replay: whether a model may take over where the path has changed, and whether repairs are written back.
+    replan: bool = False
+    update_flow: bool = False
     # The caller is a model, so the guard applies to explicit steps too. `denied` is what it was refused before.
     delegated: bool = False
     denied: set[str] = field(default_factory=set)
@@ -106,7 +111,15 @@ class Run:
         run.matched_exactly = self.session.matched_exactly.setdefault(flow.path, set())
         run.left_open = self.session.left_open.setdefault(flow.path, [])
         whole = bool(of_each_row(planner.steps))
-        result = self._loop(f"replay {flow.path}", "flow", planner, whole=whole)
+        stretches: list[Stretch] = []
+        if self.replan:
+            if self.session.planning_model is None:
+                raise UsageError("--replan needs a model. Name one with --model.")
+            planner.replan = Replanner(self.session.planning_model, self.parser, self.settings.max_steps, stretches)
+        if self.update_flow:
+            require_place(flow.path, "the flow")
+        updater = FlowUpdater(self._composer(), flow, stretches) if self.update_flow else None
+        result = self._loop(f"replay {flow.path}", "flow", planner, whole=whole, writer=updater)
         run.left_open += [replace(each, finished=result.success) for each in run.opened]
         return result
 
@@ -180,7 +193,9 @@ class Run:
             except UsageError as error:
                 raise UsageError(f"{step.place}{error}") from None
 
-    def _loop(self, task: str, kind: str, planner: Planner, *, whole: bool = True) -> Result:
+    def _loop(
+        self, task: str, kind: str, planner: Planner, *, whole: bool = True, writer: Listener | None = None
+    ) -> Result:
         """One step of a caller's own plan, or a once-only block, is no `whole` task that a check must verify."""
         session, settings = self.session, self.settings
         session.control.limit(settings.max_seconds)
@@ -194,10 +209,11 @@ class Run:
             held.callback(session.listeners.remove, trace)
             if self.saves:
                 written = planner.steps if isinstance(planner, WrittenSteps) else ()
+                writer = FlowSaver(self._composer(), self.flow_file, written)
+            if writer:
                 # Ahead of the other listeners, so that the flow is there when they hear of the end.
-                saver = FlowSaver(self._composer(), self.flow_file, written)
-                session.listeners.insert(0, saver)
-                held.callback(session.listeners.remove, saver)
+                session.listeners.insert(0, writer)
+                held.callback(session.listeners.remove, writer)
             shown_task, shown_desktop = map(session.secrets.redact, (task, settings.desktop))
             started = RunStarted(shown_task, kind, shown_desktop, session.model_name, str(trace.run_dir))
             return Loop(run, Checks(run), self.history, settings.strict and whole).start(started, planner)

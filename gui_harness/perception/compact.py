@@ -140,6 +140,8 @@ def _lines(elements: Sequence[Element], place: Place | None) -> list[_Line]:
     for element in elements:
         if _repeats(element, editors) or _is_icons(element, buttons) or (grid and _labels_a_sheet(element, grid)):
             continue
+        if element.role == "toolbar" and any(each.name == element.name and each.role == "button" for each in elements):
+            continue
         plain_cell = element.role == "cell" and not element.states & {"focused", "checked", "expanded"}
         if plain_cell and _is_blank(element):
             blank.append(element)

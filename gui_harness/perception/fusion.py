@@ -139,9 +139,15 @@ def _take_label(host: Thing, label: Thing) -> None:
         return
     if host.role == "field" and host.depth > Depth.STRUCTURE:
         host.value = f"{host.value} {label.name}" if host.value else label.name
-    elif not shows_value:
+    elif not shows_value and (host.depth > Depth.STRUCTURE or _is_word(label.name)):
         host.name = host.name or label.name
     host.credit(label, (label.name,))
+
+
+def _is_word(text: str) -> bool:
+    """OCR makes a sign or a letter of an icon. As the name of a tree's control, it would pass for the program's own."""
+    plain = _plain(text)
+    return len(plain) > 1 or plain.isdigit() or not plain.isascii()
 
 
 def _place_shape(shape: Thing, near: list[Thing]) -> bool:

@@ -13,6 +13,7 @@ from gui_harness.perception.compact import quote
 _MOST_CHANGES = 8
 _MOST_NAMES = 5
 _LONGEST = 80
+_UNTOLD_ROLES = CONTAINER_ROLES | {"scrollbar"}
 _TOLD_STATES = ("checked", "expanded")
 _Key = tuple[int | None, str, str, Box | None]
 
@@ -56,12 +57,12 @@ def _by_key(elements: Sequence[Element]) -> dict[_Key, Element]:
     return {
         (each.window, each.role, each.name, each.box if counts[each.window, each.role, each.name] > 1 else None): each
         for each in elements
-        if each.role not in CONTAINER_ROLES
+        if each.role not in _UNTOLD_ROLES
     }
 
 
 def _of_one(was: Element, now: Element) -> Iterator[str]:
-    if was.value != now.value and now.value is not None and now.role != "scrollbar":
+    if was.value != now.value and now.value is not None:
         yield f"{_called(now)} " + ("changed" if "password" in now.states else f"holds {_new_part(was, now)}")
     for state in _TOLD_STATES:
         if (state in was.states) != (state in now.states):

@@ -45,6 +45,7 @@ def kept(run, by_model=True):
         performed = Performed(step, record, None, touched, touched and changed, "guarded" in how, *windows)
         role = "text" if "label" in how else "button"
         witnessed.append(ObservedStep(performed, getattr(step.action, "target", ""), role, changed, "restored" in how))
+        witnessed[-1] = replace(witnessed[-1], undid=how.count("back"))
         before = after
     return "; ".join(each.performed.step.text for each in prune(witnessed))
 
@@ -55,6 +56,7 @@ def kept(run, by_model=True):
         "click Missing ! failed",
         "wait 2 seconds ! unchanged",
         "scroll down ! unchanged",
+        "press ctrl+b; press delete; press ctrl+z ! back back",
         "click Heading ! unchanged label",
         "click File > menu; press escape",
         "click File > menu; click File",
@@ -155,7 +157,7 @@ def test_what_is_written_reads_back_as_the_same_steps(tmp_path_factory, task, pa
     path.write_text(flow_text(task, [Entry(step, remark=task) for step in steps], [], []), encoding="utf-8")
     flow = read_flow(path, PARSER)
     assert [replace(step, line=1) for step in flow.steps] == steps
-    assert flow.pictures is None
+    assert flow.pictures == ()
 
 
 @given(AWKWARD, AWKWARD, AWKWARD)

@@ -5,11 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gui_harness.core.element import Element
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
+from gui_harness.core.scene import Scene
 from gui_harness.perception.changes import changed_boxes
+from gui_harness.perception.scene_changes import scene_changes
 from gui_harness.perception.window_changes import window_changes
-from tests.support.scenes import window
+from tests.support.scenes import Screen, window
 
 PLACE = Box(0, 0, 100, 100)
 
@@ -64,3 +67,20 @@ def test_window_changes_are_told_in_words():
         "a menu opened",
     ]
     assert window_changes(after, after) == []
+
+
+def test_values_states_and_newcomers_are_told_and_a_password_is_not():
+    def scene(value, states, *more):
+        elements = (
+            Element("field", "Total", PLACE, value=value),
+            Element("field", "PIN", PLACE, value=value, states=frozenset({"password"})),
+            Element("button", "Bold", PLACE, states=frozenset(states)),
+        )
+        return Scene(Screen().capture(), (*elements, *more))
+
+    assert scene_changes(scene("1", ()), scene("2", {"checked"}, Element("text", "Saved", PLACE))) == [
+        'field "Total" holds "2"',
+        'field "PIN" changed',
+        'button "Bold" is now checked',
+        'new: text "Saved"',
+    ]

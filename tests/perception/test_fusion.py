@@ -25,6 +25,11 @@ def summary(elements):
     return [(element.role, element.name) for element in elements]
 
 
+def test_a_sign_that_was_read_off_a_nameless_button_is_no_name_for_it():
+    (arrow,), (word,) = (fused(seen("tree", "button", "", FACE), text(read)) for read in (".", "OK"))
+    assert (arrow.name, arrow.aliases, word.name) == ("", (".",), "OK")
+
+
 def test_four_sightings_of_a_button_are_one_element():
     (button,) = fused(
         seen("tree", "button", "Save document", FACE),

@@ -16,6 +16,7 @@ from gui_harness.core.element import Window
 from gui_harness.core.errors import ActionFailed, UsageError
 from gui_harness.core.events import Listener
 from gui_harness.core.protocols import Action, Driver
+from gui_harness.core.scene import Scene
 from gui_harness.core.table import TextTable
 from gui_harness.core.text import TextReader
 from gui_harness.engine.entered import Entered
@@ -93,8 +94,8 @@ class RunContext:
     began: float = field(default_factory=time.monotonic)
     # The window that the task is working in.
     window: int | None = None
-    # The target that was located last.
-    found: Found | None = None
+    # The target that was located last, and the screen before the pointer came to it, as a replay will see it.
+    found: tuple[Found, Scene] | None = None
     # When each kind of input was last sent, by the monotonic clock.
     sent_at: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("press", "text", "hover"), -math.inf))
 

@@ -133,9 +133,12 @@ class StepContext:
             finding.require_enabled(found)
             asked = self.approve(self._risk(found) if activates else None, found.location)
             if not (found.by_model or asked) or finding.still_there(self.run, found):
-                found = self._arrive(found) if activates and found.target.purpose != "hover" else found
-                self._announce(found)
-                return found.location
+                unhovered = self.run.screen.latest
+                arrived = self._arrive(found) if activates and found.target.purpose != "hover" else found
+                stayed = arrived.location.point == found.location.point and unhovered.frame.captured
+                self.run.found = (found, unhovered) if stayed else (arrived, self.run.screen.latest)
+                self._announce(arrived)
+                return arrived.location
             if (pin := self.step.pins.get(found.target.text)) and not pin.follows:
                 raise ActionFailed("The screen has changed there since it was observed. Look again.", reason="moved")
             moved = finding.find_again(self.run, found)
@@ -177,7 +180,6 @@ class StepContext:
         run = self.run
         self.found.append(found)
         run.interruptions.accept([found.location.element.window if found.location.element else None])
-        run.found = found
         if found.target.purpose != "read" and (window := found.scene.window_at(found.location.point)):
             run.window = window.id if window.kind in ("normal", "dialog") else run.window
         run.emit(TargetLocated(self.number, found.location, run.screen.for_listeners(run.screen.latest.frame)))

@@ -42,7 +42,7 @@ class Watcher:
     def __call__(self, event: Event) -> None:
         match event:
             case TargetLocated() if self.run.found:
-                self._found.append(as_acted_on(self.run.found, self.run.screen.latest))
+                self._found.append(as_acted_on(*self.run.found))
             case StepFinished(record, frame):
                 self._screens.append(_grey(frame) if frame else self._screens[-1])
                 self._looked = self.run.screen.latest if record.touched else None

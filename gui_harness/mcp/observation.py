@@ -28,7 +28,7 @@ _PLACE_OR_QUOTE = re.compile(r'"[^"\n]*"|(?<!it is) at \((-?\d+), (-?\d+)\)')
 def open_dialog(scene: Scene) -> str | None:
     """A program's or a page's own, which is easily missed among the windows."""
     dialog = next((each for each in reversed(scene.windows) if each.kind == "dialog" and not each.minimized), None)
-    return dialog and describe_dialog(dialog, scene)
+    return describe_dialog(dialog, scene) if dialog else None
 
 
 @dataclass(frozen=True)

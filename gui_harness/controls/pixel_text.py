@@ -15,7 +15,7 @@ from gui_harness.engine.run_context import RunContext
 _CONFUSED = str.maketrans("I1|O0", "llloo")
 _INK = 60
 _BORDER = 2
-_LEAST_CONFIDENCE = 0.85
+_LEAST_CONFIDENCE, _CERTAIN = 0.85, 0.98
 
 
 def in_area(run: RunContext, area: Box, text: str) -> bool:
@@ -28,6 +28,12 @@ def in_field(run: RunContext, field: Box, text: str) -> str | None:
     inside = run.desktop.capture().crop(field.grow(-_BORDER))
     if (line := _line_in(inside)) is None:
         return None
+    # A text that fills its field may have scrolled.
+    whole = line.shape[1] < inside.shape[1] - inside.shape[0]
+    if dots := _dots_in(line):
+        return text if dots == len(text) else "•" * dots if whole and text.isascii() else None
+    if run.secrets.names_in(text):
+        return None
     readings = []
     for scale in (1, 2):
         frame = Frame(cv2.resize(line, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC))
@@ -35,13 +41,25 @@ def in_field(run: RunContext, field: Box, text: str) -> str | None:
         if same_value(text, reading.name) or _blurred(text) == _blurred(reading.name):
             return text
         readings.append(reading)
-    sure = (
-        len({_letters(each.name) for each in readings}) == 1
-        and min(r.confidence for r in readings) >= _LEAST_CONFIDENCE
-    )
-    # A text that fills its field may have scrolled.
-    whole = line.shape[1] < inside.shape[1] - inside.shape[0]
-    return readings[0].name if sure and whole and _is_mistyped(text, readings[0].name) else None
+    seen, confidence = readings[0].name, min(each.confidence for each in readings)
+    if not (whole and text.isascii() and _letters(seen) == _letters(readings[1].name)):
+        return None
+    is_plain = seen == readings[1].name and confidence >= _CERTAIN and _numbers(seen) != _numbers(text)
+    return seen if is_plain or (confidence >= _LEAST_CONFIDENCE and _is_mistyped(text, seen)) else None
+
+
+def _numbers(text: str) -> list[str]:
+    """In a word, a digit may be a misread letter."""
+    return [word for word in text.split() if re.fullmatch(r"[\d.,:/+-]*\d[\d.,:/+-]*", word)]
+
+
+def _dots_in(line: Pixels) -> int:
+    """How many characters a password field shows, which are all one round, solid mark."""
+    ink = cv2.absdiff(line, np.full_like(line, line[0, 0])).max(axis=2) > _INK
+    count, _, stats, middles = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
+    sizes, (across, down) = stats[1:, 2:4], middles[1:].round().astype(int).T
+    alike = count > 2 and sizes.min() >= 3 and np.ptp(sizes) <= 1 + sizes.min() // 6
+    return count - 1 if alike and ink[down, across].all() and (stats[1:, 4] > 0.6 * sizes.prod(axis=1)).all() else 0
 
 
 def _blurred(text: str) -> str:
@@ -61,7 +79,7 @@ def _is_mistyped(text: str, seen: str) -> bool:
     reordered = wanted != shown and sorted(wanted) == sorted(shown)
     thin = re.sub("[li1]", "", wanted) == re.sub("[li1]", "", shown) and not text[-1:].isdigit()
     differs = reordered or (len(wanted) != len(shown) and not thin)
-    return text.isascii() and differs and fuzz.ratio(wanted, shown) >= 50
+    return differs and len(shown) > 1 and fuzz.partial_ratio(wanted, shown) >= 60
 
 
 def _line_in(inside: Pixels) -> Pixels | None:

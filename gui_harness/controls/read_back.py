@@ -10,6 +10,7 @@ from gui_harness.controls import pixel_text
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
+from gui_harness.core.geometry import Box
 from gui_harness.core.keys import Chord
 from gui_harness.core.sameness import same_value, tidy
 from gui_harness.core.scene import Depth
@@ -22,6 +23,8 @@ from gui_harness.grounding.element.refusals import describe_dialog
 ARRIVAL_SECONDS = 2.0
 # An editor may describe only the part of a longer text that is in view.
 _WHOLE_UP_TO = 2000
+_WIDEST_LETTER = 12
+_OTHER = "something else"
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ def from_pixels(turn: StepContext, found: Found | None, change: Change, text: st
     if change.changed and secret and not screen.page:
         run.secrets.note_typed(change.changed, change.after.frame)
     # A prompt for a password shows nothing.
-    if secret or not text.strip():
+    if (secret and not change.changed) or not text.strip():
         return Effect.unconfirmed(change.describe())
     if not change.changed:
         scene = screen.observe(Depth.TEXT)
@@ -138,12 +141,20 @@ def from_pixels(turn: StepContext, found: Found | None, change: Change, text: st
         why = describe_dialog(window, scene) if window and window.kind == "dialog" else "The field may be read-only."
         raise ActionFailed(f"Nothing arrived: the screen did not change. {why}", reason="no_effect")
     field = found.location.element if found else None
-    if found and field and field.role == "field" and field.live is None:
+    if found and field and field.role in ("field", "textarea") and field.live is None and _is_one_line(field, text):
         return _from_drawn_field(turn, found, field, text)
     # Elsewhere a reading can only confirm, which is worth its time when nothing less will do.
-    if run.strict and pixel_text.in_area(run, change.changed, text):
+    if run.strict and not secret and pixel_text.in_area(run, field.box if field else change.changed, text):
+        if field and field.live is None:
+            shown = partial(pixel_text.in_area, run, field.box, text)
+            run.entered.add(replace(field, value=text), lambda: text if shown() else _OTHER)
         return Effect.confirmed("the text is on the screen")
     return Effect.unconfirmed(change.describe())
+
+
+def _is_one_line(field: Element, text: str) -> bool:
+    """Whether it is too short to have wrapped in a text area."""
+    return field.role == "field" or ("\n" not in text and len(text) * _WIDEST_LETTER < field.box.width)
 
 
 def _from_drawn_field(turn: StepContext, found: Found, field: Element, text: str) -> Effect:
@@ -152,25 +163,25 @@ def _from_drawn_field(turn: StepContext, found: Found, field: Element, text: str
         if seen and tidy(seen).startswith(tidy(text)):
             turn.act(partial(run.desktop.press, Chord("delete")), reaction=0.1)
         run.screen.rest(0.3)
-        seen = _read_again(run, found, text)
+        seen = pixel_text.in_field(run, _place_now(run, found) or field.box, text)
     if seen is None:
         return Effect.unconfirmed("the field's text cannot be read")
     if seen != text:
         raise _contradiction(run, field, text, seen)
 
     def read() -> str | None:
-        # It was read without a doubt before, so now a doubt means a change.
-        return _read_again(run, found, text, unsure="something else")
+        if (now := pixel_text.in_field(run, field.box, text)) == text:
+            return text
+        # A field may not be recognised once it is filled. Under --strict, one that cannot be read has changed.
+        box = _place_now(run, found)
+        return (pixel_text.in_field(run, box, text) if box else None) or (now or _OTHER if run.strict else None)
 
     run.entered.add(replace(field, value=text), read)
     return Effect.confirmed("the field shows the text")
 
 
-def _read_again(run: RunContext, found: Found, text: str, unsure: str | None = None) -> str | None:
-    if pixel_text.in_field(run, found.location.box, text) == text:
-        return text
+def _place_now(run: RunContext, found: Found) -> Box | None:
     try:
-        box = finding.find(run, found.target, 0, use_model=False).location.box
+        return finding.find(run, found.target, 0, use_model=False).location.box
     except (TargetNotFound, AmbiguousTarget):
         return None
-    return pixel_text.in_field(run, box, text) or (unsure if run.strict else None)

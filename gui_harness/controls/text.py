@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 
 from gui_harness.controls import read_back
@@ -28,6 +29,7 @@ def set_value(turn: StepContext, found: Found | None, text: str) -> Effect | str
     """Replaces a field's text. With no field, it inserts at the caret."""
     run = turn.run
     if found:
+        found = _as_text_area(found) or found
         _require_writable(found.location.element)
         _require_fit(text, found.location.element)
         location = turn.commit(found, activates=False)
@@ -60,6 +62,17 @@ def set_value(turn: StepContext, found: Found | None, text: str) -> Effect | str
         run.interruptions.invited = enters
         turn.keeps_values = True
         return read_back.from_field(turn, typing) if typing else read_back.from_pixels(turn, found, change, text)
+
+
+def _as_text_area(found: Found) -> Found | None:
+    """On pixels, a field that is as tall as three lines of the words beside it takes several."""
+    field = found.location.element
+    if field is None or field.live or field.role != "field":
+        return None
+    words = [each for each in found.scene.near(field, 200) if each.role == "text"]
+    if not words or field.box.height < 3 * max(14, words[0].box.height):
+        return None
+    return replace(found, location=replace(found.location, element=replace(field, role="textarea")))
 
 
 def _send(desktop: Desktop, field: Element | None, text: str) -> None:

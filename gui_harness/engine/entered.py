@@ -38,6 +38,14 @@ class Entry:
         now = self.read()
         return None if now is None or same_value(self.value, now, self.value) else now
 
+    def gives_way_to(self, other: Element) -> bool:
+        own = self.element
+        if own.role in TICKED_ROLES and other.role in TICKED_ROLES and self.change() is not None:
+            return True
+        # It may have been scrolled since.
+        now = own.live.refresh() if own.live and own.name == other.name else own
+        return now is None or (now.box.share_in(other.box) > 0.5 and (own.name == other.name or not own.live))
+
     def require_kept(self) -> None:
         if (now := self.change()) is not None:
             # Part of a secret would not be recognised, and so not hidden.
@@ -66,12 +74,10 @@ class Entered:
 
     def forget_related(self, element: Element | None) -> None:
         """This control was set, perhaps again, and one tick often rules another. None is whichever has the caret."""
-        related = (
-            [each for each in self.entries if _are_related(each.element, element)] if element else self.entries[-1:]
-        )
-        replaced = [
-            each for each in related if (element and each.element.box == element.box) or each.change() is not None
-        ]
+        if element is None:
+            replaced = [each for each in self.entries[-1:] if each.change() is not None]
+        else:
+            replaced = [each for each in self.entries if each.gives_way_to(element)]
         self.entries = [each for each in self.entries if each not in replaced]
 
     def require_unchanged(self) -> None:
@@ -88,7 +94,3 @@ class Entered:
         self.entries = [
             each for each in self.entries if not any(map(each.element.box.overlaps, checked)) and each.read() != ""
         ]
-
-
-def _are_related(one: Element, other: Element) -> bool:
-    return one.name == other.name or one.box.overlaps(other.box) or {one.role, other.role} <= TICKED_ROLES

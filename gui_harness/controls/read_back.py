@@ -17,6 +17,7 @@ from gui_harness.core.scene import Depth
 from gui_harness.engine import finding
 from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.screen import difference
 from gui_harness.engine.step_context import Change, StepContext
 from gui_harness.grounding.element.refusals import describe_dialog
 
@@ -172,7 +173,7 @@ def _from_drawn_field(turn: StepContext, found: Found, field: Element, text: str
     def read() -> str | None:
         if (now := pixel_text.in_field(run, field.box, text)) == text:
             return text
-        # A field may not be recognised once it is filled. Under --strict, one that cannot be read has changed.
+        # Under --strict, a field that can no longer be read has changed.
         box = _place_now(run, found)
         return (pixel_text.in_field(run, box, text) if box else None) or (now or _OTHER if run.strict else None)
 
@@ -181,6 +182,11 @@ def _from_drawn_field(turn: StepContext, found: Found, field: Element, text: str
 
 
 def _place_now(run: RunContext, found: Found) -> Box | None:
+    """It has not moved if its label has not."""
+    box = found.location.box
+    beside = Box(box.x0 - 8 * box.height, box.y0, box.x0 - 4, box.y1)
+    if difference(found.scene.frame, run.desktop.capture(), beside) is None:
+        return box
     try:
         return finding.find(run, found.target, 0, use_model=False).location.box
     except (TargetNotFound, AmbiguousTarget):

@@ -111,3 +111,14 @@ def test_stop_and_the_time_limit_end_a_wait_and_finish_the_trace(desk):
     assert (desk.folder / result.run_dir / "report.html").exists()
     assert gui.run("wait 9999 seconds", max_seconds=0.2).reason == "budget"
     assert gui.run("click Alpha").success
+
+
+def test_on_pixels_typed_text_is_read_back(desk):
+    gui = desk.harness(disable=["accessibility"])
+    result = gui.run('type "hunter22" into Password; type "48716" into Code; click Save')
+    assert ([each.effect for each in result.history], desk.log) == (["confirmed", "contradicted"], [])
+
+
+def test_text_is_not_typed_into_an_open_menu_of_commands(desk):
+    result = desk.harness().run('right-click the Name field; type "hello"')
+    assert (result.reason, "A menu is open" in result.summary) == ("blocked", True)

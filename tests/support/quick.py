@@ -24,13 +24,13 @@ class Quick:
             # A skip would not come back from another thread.
             raise PermissionError(f"--quick does not start {name}")
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item, call):
-        report = yield
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call):
         error = call.excinfo and call.excinfo.value
         name, self._refused = self._refused or self._causes.get(error), None
         if name and error:
             self._causes[error] = name
-            report.outcome = "skipped"
-            report.longrepr = (str(item.path), item.location[1], f"it starts {name}")
-        return report
+            try:
+                pytest.skip(f"it starts {name}")
+            except pytest.skip.Exception:
+                call.excinfo = pytest.ExceptionInfo.from_current()

@@ -1,4 +1,4 @@
-"""Collects caret positions from the real Monaco editor, in PrecisionCUA's format."""
+"""Collects caret positions from the real Monaco editor or VS Code, in PrecisionCUA's format."""
 
 from gui_harness.evaluation.collector.collecting import Collection, collect
 

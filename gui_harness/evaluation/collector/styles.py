@@ -31,7 +31,7 @@ WINDOW = (1280, 800)
 
 @dataclass(frozen=True)
 class Style:
-    """Lengths are in CSS pixels. `left` and `top` place the editor in the window."""
+    """Lengths are in CSS pixels. `left` and `top` are the room for other things beside the editor."""
 
     font: str
     font_size: int
@@ -42,6 +42,10 @@ class Style:
     left: int
     top: int
     first_line: int
+
+    @property
+    def font_family(self) -> str:
+        return self.font if self.font == "monospace" else f'"{self.font}"'
 
 
 def choose_style(random: Random, fonts: Sequence[str], line_count: int) -> Style:

@@ -166,7 +166,7 @@ install_project() {
     list=$(echo "$extras" | xargs | tr ' ' ,)
     project=".${list:+[$list]}"
     say "Installing Python packages into $venv${list:+, with: $list}"
-    if [[ $(uname) == Linux ]] && { wants yolo || wants easyocr || wants heavy; }; then
+    if [[ $(uname) == Linux ]] && { wants yolo || wants easyocr || wants train || wants heavy; }; then
         if ! uv_install --torch-backend "${torch/cuda/auto}" torch torchvision; then
             say "PyTorch's own index cannot be reached. Taking the usual index's build, which may be several GB."
             pip install torch torchvision ||

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from gui_harness.cli import evaluate, fleet, looking, memory, record, serve, setup, tasks
+from gui_harness.cli import evaluate, fleet, looking, memory, record, serve, setup, tasks, train
 from gui_harness.cli.output import only_the_document, print_error, print_json
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 
@@ -33,6 +33,7 @@ app.command()(looking.observe)
 app.add_typer(memory.app, name="memory")
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(fleet.app, name="fleet")
+app.command()(train.train)
 app.command()(setup.plugins)
 app.command()(setup.doctor)
 app.command()(serve.serve)

@@ -42,6 +42,8 @@ class Question(Sample):
     image: Path
     label: Label | None
     size: Size | None = None
+    # The file or program in the screenshot, where the set says so.
+    source: str = ""
 
     @property
     def fingerprint(self) -> str:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from gui_harness.core.element import Element
 from gui_harness.core.errors import UnusableReply
-from gui_harness.core.model import Prompt
+from gui_harness.core.model import Profile, Prompt
 from gui_harness.core.protocols import Context
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
@@ -19,6 +22,29 @@ _MOST_CANDIDATES = 100
 _NO_PICTURE = "There is no picture this time. Answer from the list alone, and never with a point."
 
 
+class Posed(NamedTuple):
+    prompt: Prompt
+    coordinates: Coordinates
+    candidates: list[Element]
+
+
+def pose(target: Target, scene: Scene, profile: Profile) -> Posed:
+    """Training takes its prompts from here too."""
+    view = fit(scene.frame, profile)
+    coordinates = Coordinates(view, profile.coordinates)
+    most = _MOST_CANDIDATES if profile.candidates or not profile.sees_images else 0
+    candidates = choose_candidates(target, scene, view.source, most, shapes=False)
+    details = [list_candidates(candidates, coordinates), coordinates.describe()]
+    prompt = Prompt(
+        load_prompt(__package__, "point"),
+        describe_target(target, scene),
+        "\n\n".join(details if profile.sees_images else [*details, _NO_PICTURE]),
+        encode(view, profile) if profile.sees_images else None,
+        purpose="point",
+    )
+    return Posed(prompt, coordinates, candidates)
+
+
 class PointGrounder:
     def __init__(self, context: Context) -> None:
         Settings(context, "point", known=())
@@ -27,18 +53,7 @@ class PointGrounder:
     def ground(self, target: Target, scene: Scene) -> Location:
         model = require_model(self._context, "point", sight=False)
         profile = model.profile
-        view = fit(scene.frame, profile)
-        coordinates = Coordinates(view, profile.coordinates)
-        most = _MOST_CANDIDATES if profile.candidates or not profile.sees_images else 0
-        candidates = choose_candidates(target, scene, view.source, most, shapes=False)
-        details = [list_candidates(candidates, coordinates), coordinates.describe()]
-        prompt = Prompt(
-            load_prompt(__package__, "point"),
-            describe_target(target, scene),
-            "\n\n".join(details if profile.sees_images else [*details, _NO_PICTURE]),
-            encode(view, profile) if profile.sees_images else None,
-            purpose="point",
-        )
+        prompt, coordinates, candidates = pose(target, scene, profile)
 
         def parse(text: str) -> Answer:
             answer = read_answer(text, coordinates, candidates)
@@ -49,4 +64,4 @@ class PointGrounder:
         answer = model.ask(prompt, parse)
         if answer.point is None:
             raise answer.refusal(target)
-        return weigh("point", target, scene, view, answer.point, answer.element)
+        return weigh("point", target, scene, coordinates.view, answer.point, answer.element)

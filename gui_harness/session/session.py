@@ -32,6 +32,7 @@ from gui_harness.grounding.cascade import Cascade
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
 from gui_harness.memory.store import Store
+from gui_harness.models import local_model
 from gui_harness.models.client import Meter, ModelClient
 from gui_harness.models.litellm_model import LiteLLMModel
 from gui_harness.perception.ocr.reader import CachingReader
@@ -257,6 +258,8 @@ class Session:
     def named_model(self, name: str | None) -> Model | None:
         if not name:
             return None
+        if name.startswith(local_model.PREFIX):
+            return local_model.LocalModel(name.removeprefix(local_model.PREFIX))
         base, timeout = self.settings.api_base, self.settings.model_timeout
         return LiteLLMModel(name, api_base=base, timeout=timeout, control=self.control, notify=self.notify)
 

@@ -36,6 +36,7 @@ class _Row(Row):
     bbox: Four
     image_size: ImageSize
     label_type: str
+    file: str = ""
 
 
 class PrecisionCua(PublishedSet):
@@ -53,14 +54,15 @@ class PrecisionCua(PublishedSet):
                 raise UsageError(f'"{file}" is of version {row.version}, newer than {VERSION}. Upgrade gui-harness.')
             kind = row.label_type.rpartition("_")[2]
             groups = {
-                "granularity": kind if kind in ("word", "line") else "character",
+                "granularity": kind if kind in ("word", "line", "control") else "character",
                 "editor": editor,
                 "theme": theme,
                 "editor and theme": f"{editor}, {theme}",
             }
             label = Label.of_fractions(row.bbox, SCALE, row.image_size, _THIN_SLACK)
             name, image = f"{split.name}:{number}", (images, PureWindowsPath(row.image).name)
-            return question(name, row.conversations[0].value, image, label, row.image_size, groups)
+            asked = question(name, row.conversations[0].value, image, label, row.image_size, groups)
+            return replace(asked, source=row.file)
 
         questions = read_rows(file, _Row, convert)
         astray = set(_off_their_lines(questions))

@@ -115,7 +115,7 @@ def test_stop_and_the_time_limit_end_a_wait_and_finish_the_trace(desk):
 
 def test_on_pixels_typed_text_is_read_back(desk):
     gui = desk.harness(disable=["accessibility"])
-    result = gui.run('type "hunter22" into Password; type "48716" into Code; click Save')
+    result = gui.run('type "Ada King" into Name; type "48716" into Code; click Save')
     assert ([each.effect for each in result.history], desk.log) == (["confirmed", "contradicted"], [])
 
 

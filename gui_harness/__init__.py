@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gui_harness.core.errors import AmbiguousTarget, HarnessError, ModelError, TargetNotFound
     from gui_harness.core.model import Model, Prompt, Reply, Usage
-    from gui_harness.core.result import Result, RowsResult
+    from gui_harness.core.result import ObjectiveResult, Result, RowsResult
     from gui_harness.core.scene import Scene
     from gui_harness.core.target import Location
+    from gui_harness.fleet.objective.running import run_objective
     from gui_harness.harness import Harness
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Location",
     "Model",
     "ModelError",
+    "ObjectiveResult",
     "Prompt",
     "Reply",
     "Result",
@@ -25,13 +27,14 @@ __all__ = [
     "Scene",
     "TargetNotFound",
     "Usage",
+    "run_objective",
 ]
 _LIGHT_MODULES = ("core.errors", "core.model", "core.result", "core.scene", "core.target")
 
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for module in (*_LIGHT_MODULES, "harness"):
+        for module in (*_LIGHT_MODULES, "harness", "fleet.objective.running"):
             if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -27,7 +27,8 @@ def python_names():
     for module in (gui_harness, plugins, testing):
         for name in module.__all__:
             offered = getattr(module, name)
-            yield f"{module.__name__}.{call_of(name, offered) if module is testing else name}"
+            is_called = module is testing or (module is gui_harness and inspect.isfunction(offered))
+            yield f"{module.__name__}.{call_of(name, offered) if is_called else name}"
     for name, method in vars(gui_harness.Harness).items():
         if (name == "__init__" or not name.startswith("_")) and name not in INTERNAL_METHODS:
             yield call_of(f"gui_harness.Harness.{name}", method)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import closing
+import io
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,8 @@ import typer
 from gui_harness.cli.evaluate import Out, RetryErrors, TotalCost, evaluate, suite_command
 from gui_harness.cli.options import Common, Json, with_common, with_flags
 from gui_harness.cli.output import print_warning
-from gui_harness.cli.tasks import MaxSteps, RowFlags, RunFlags, report
+from gui_harness.cli.tasks import MaxSteps, RowFlags, RunFlags, report, terminal_user
+from gui_harness.core.errors import UsageError
 from gui_harness.evaluation.catalog import SUITES
 
 if TYPE_CHECKING:
@@ -23,7 +25,9 @@ if TYPE_CHECKING:
     from gui_harness.fleet.rows import FleetRows
     from gui_harness.fleet.running import Fleet
 
-app = typer.Typer(help="Spread tasks, a flow's rows or an evaluation over many desktops.", no_args_is_help=True)
+app = typer.Typer(
+    help="Spread an objective, tasks, a flow's rows or an evaluation over many desktops.", no_args_is_help=True
+)
 _suites = typer.Typer(help="Score a benchmark on many desktops.", no_args_is_help=True)
 _ONE_DESKTOP = ("desktop", "sandbox", "vm", "image")
 
@@ -50,13 +54,68 @@ class FleetFlags:
     address: Address = None
     repeatable: Repeatable = False
 
+    @property
+    def specs(self) -> list[str]:
+        vms = (f"vm:{url.strip()}" for urls in self.vms or () for url in urls.strip(", ").split(","))
+        return [*(self.desktops or ()), *vms]
+
     def fleet(self, usual: str | None, keep_going: bool = False) -> Fleet:
         from gui_harness.fleet.running import Fleet, choose_places
         from gui_harness.fleet.scheduler import Policy
 
-        vms = (f"vm:{url.strip()}" for urls in self.vms or () for url in urls.strip(", ").split(","))
-        specs: list[str | None] = [*(self.desktops or ()), *vms]
-        return Fleet(choose_places(self.count, specs or [usual]), self.address, Policy(self.repeatable, keep_going))
+        places = choose_places(self.count, self.specs or [usual])
+        return Fleet(places, self.address, Policy(self.repeatable, keep_going))
+
+
+@contextmanager
+def _without_rays_notes() -> Iterator[None]:
+    """Ray tells of a worker's death on standard output, which is kept for the result."""
+    with redirect_stdout(io.StringIO()):
+        yield
+
+
+@app.callback(invoke_without_command=True)
+@with_common(leave_out=_ONE_DESKTOP)
+@with_flags(("sheet", "keep_going", "encoding", "expect"), where=FleetFlags, each=RowFlags, flags=RunFlags)
+def split(
+    context: typer.Context,
+    common: Common,
+    where: FleetFlags,
+    each: RowFlags,
+    flags: RunFlags,
+    objective: Annotated[str | None, _flag("--objective", "A model splits it into tasks.", "TEXT")] = None,
+    plan: Annotated[Path | None, _flag("--plan", "Where the tasks are saved, or are run from.", "FILE")] = None,
+    setup: Setup = None,
+    max_steps: MaxSteps = None,
+    dry_run: Annotated[bool, _flag("--dry-run", "Show and save the plan, and run nothing.")] = False,
+) -> int:
+    if context.invoked_subcommand:
+        if any(value for value in context.params.values()):
+            raise UsageError(f"Put the flags after `{context.invoked_subcommand}`. --objective takes no command.")
+        return 0
+    from gui_harness.cli.objective_progress import ObjectiveProgress
+    from gui_harness.fleet.objective.running import run_objective
+
+    given = {**common.arguments(), **flags.arguments(), "desktop": where.specs or "sandbox"}
+    del given["expect"]
+    with _without_rays_notes(), closing(ObjectiveProgress()) as progress:
+        result = run_objective(
+            objective,
+            plan=plan,
+            results=each.results,
+            retry=each.retry or (),
+            resume=each.resume,
+            desktops=where.count,
+            address=where.address,
+            safe_to_repeat=where.repeatable,
+            setup=setup,
+            max_steps=max_steps,
+            dry_run=dry_run,
+            on_event=progress,
+            **terminal_user(progress.ask),
+            **given,
+        )
+    return report(result, flags.as_json)
 
 
 @app.command()
@@ -100,7 +159,7 @@ def _run_rows(
 
     fleet, limits = where.fleet("sandbox", each.keep_going), flags.arguments()
     given = limits.pop("variables"), limits.pop("expect")
-    with closing(RowProgress()) as bar, common.open(on_event=bar) as gui:
+    with _without_rays_notes(), closing(RowProgress()) as bar, common.open(on_event=bar) as gui:
         job = RowsJob(
             gui.session,
             rows,
@@ -127,7 +186,7 @@ def _score(
     # Looking at a screenshot twice does no harm.
     fleet = (where if SUITES[job.name].acts else replace(where, repeatable=True)).fleet(None)
     job = fleet.adopt(job)
-    score = partial(fleet.score, job, max_cost=max_cost, notify=print_warning)
+    score = partial(_without_rays_notes()(fleet.score), job, max_cost=max_cost, notify=print_warning)
     evaluate(job, score, out=out, retry_errors=retry_errors, as_json=as_json)
 
 

@@ -30,7 +30,7 @@ class RowProgress(Progress):
     def __call__(self, event: events.Event) -> None:
         match event:
             case events.StepStarted():
-                self._bar.update(self._task, description=as_text(" ".join(event.step.split())[:50]).plain)
+                self._describe(event.step)
             case events.StepFinished(record) if record.repair:
                 self._console.print(as_text(f"repaired: {record.repair}", "yellow"))
             case events.RowsStarted(total, waiting):
@@ -40,10 +40,16 @@ class RowProgress(Progress):
                 self._bar.start()
             case events.RowFinished(number, result):
                 self._bar.advance(self._task)
-                words, colour = _verdict(number, result)
+                words, colour = _verdict(self._name(number), result)
                 self._console.print(as_text(words, colour), as_text(self._outlook(), "dim"))
             case events.Notice():
                 super().__call__(event)
+
+    def _describe(self, step: str) -> None:
+        self._bar.update(self._task, description=as_text(" ".join(step.split())[:50]).plain)
+
+    def _name(self, number: int) -> str:
+        return f"row {number}"
 
     def _outlook(self) -> str:
         """On each row's line too, since a log has no bar."""
@@ -63,9 +69,9 @@ class RowProgress(Progress):
             self._bar.start()
 
 
-def _verdict(number: int, result: Result) -> tuple[str, str]:
+def _verdict(name: str, result: Result) -> tuple[str, str]:
     if result.success:
-        return f"✓ row {number}: {result.status}, {result.total_time:.1f} s", "green"
+        return f"✓ {name}: {result.status}, {result.total_time:.1f} s", "green"
     if result.reason == "rejected":
-        return f"– row {number}: rejected: {result.summary}", "yellow"
-    return f"✗ row {number}: {result.summary}", "red"
+        return f"– {name}: rejected: {result.summary}", "yellow"
+    return f"✗ {name}: {result.summary}", "red"

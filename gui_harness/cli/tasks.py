@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +16,7 @@ from gui_harness.cli.output import as_text, console, print_json
 from gui_harness.cli.progress import Progress, print_result
 from gui_harness.core.errors import Stopped, UsageError
 from gui_harness.core.events import ApprovalRequest
-from gui_harness.core.result import Result, RowsResult
+from gui_harness.core.result import ObjectiveResult, Result, RowsResult
 
 if TYPE_CHECKING:
     from gui_harness.harness import Harness
@@ -124,17 +124,13 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
     asking = stopping = False
     progress = display or Progress()
 
-    def ask(question: str, prompt: str = "> ") -> str | None:
+    def ask(question: str, prompt: str) -> str | None:
         nonlocal asking
         asking = True
         try:
             return progress.ask(question, prompt)
         finally:
             asking = False
-
-    def approve(request: ApprovalRequest) -> bool:
-        answer = ask(f"{request.step}\nThis needs approval: {request.why}.", "Go ahead? [y/N] ")
-        return (answer or "").strip().lower() in ("y", "yes")
 
     def stop(*_: object) -> None:
         nonlocal stopping
@@ -145,12 +141,21 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
         stopping = True
         gui.session.stop()
 
-    on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
-    user: dict[str, Any] = {"approve": approve, "ask": ask} if on_terminal else {}
-    with closing(progress), common.open(on_event=progress, **user) as gui:
+    with closing(progress), common.open(on_event=progress, **terminal_user(ask)) as gui:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
         yield gui
+
+
+def terminal_user(ask: Callable[[str, str], str | None]) -> dict[str, Any]:
+    """The arguments `approve` and `ask`, if there is a terminal to ask on."""
+
+    def approve(request: ApprovalRequest) -> bool:
+        answer = ask(f"{request.step}\nThis needs approval: {request.why}.", "Go ahead? [y/N] ")
+        return (answer or "").strip().lower() in ("y", "yes")
+
+    on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    return {"approve": approve, "ask": lambda question: ask(question, "> ")} if on_terminal else {}
 
 
 def report(result: Result | RowsResult, as_json: bool) -> int:
@@ -158,7 +163,10 @@ def report(result: Result | RowsResult, as_json: bool) -> int:
         print_json(result.to_dict())
     elif isinstance(result, RowsResult):
         console().print(as_text(f"{result.status}: {result.summary}", "green" if result.success else "yellow"))
-        console().print(as_text(f"results: {result.results}", "dim"))
+        if isinstance(result, ObjectiveResult) and result.answer:
+            console().print(as_text(result.answer))
+        if result.results:
+            console().print(as_text(f"results: {result.results}", "dim"))
     else:
         print_result(result)
     if result.success or result.reason == "dry_run":

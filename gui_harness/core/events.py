@@ -107,6 +107,24 @@ class RowFinished(Event):
     result: Result
 
 
+@dataclass(frozen=True)
+class Planned(Event):
+    """An objective's tasks, as the file at `path` has them."""
+
+    kind = "planned"
+    path: str
+    tasks: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class TaskEvent(Event):
+    """An event of one of those tasks, as JSON data."""
+
+    kind = "task_event"
+    task: str
+    event: dict[str, Any]
+
+
 Listener = Callable[[Event], None]
 
 

@@ -117,3 +117,15 @@ class RowsResult:
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "success": self.success}
+
+
+@dataclass(frozen=True)
+class ObjectiveResult(RowsResult):
+    """Each row is a task of the plan, whose file is `plan`. `answer` is the model's account of their results."""
+
+    answer: str
+    plan: str
+    usage: Usage
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "usage": asdict(self.usage)}

@@ -17,11 +17,17 @@ class Backlog(Generic[Item]):
         self._batch_of = batch_of
         self._untouched: dict[str, deque[Item]] = {}
         self._begun: dict[str, deque[Item]] = {}
-        for item in items:
-            self._untouched.setdefault(batch_of(item), deque()).append(item)
         self._changed = threading.Condition()
         self._out = 0
         self._closed = False
+        self.add(items)
+
+    def add(self, items: Iterable[Item]) -> None:
+        with self._changed:
+            for item in items:
+                batch = self._batch_of(item)
+                (self._begun.get(batch) or self._untouched.setdefault(batch, deque())).append(item)
+            self._changed.notify_all()
 
     def __len__(self) -> int:
         with self._changed:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import logging
 import os
 import re
@@ -11,7 +10,7 @@ import socket
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
+from contextlib import ExitStack, chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +43,7 @@ def require_cluster(address: str) -> None:
 def open_cluster(address: str | None, variables: Mapping[str, str]) -> Iterator[Callable[[], WorkerHandle]]:
     """A way to spawn workers, whose environment gets `variables`. Ray logs those, so they hold nothing secret.
 
-    Ray reads its settings from the environment as it is imported, so a process can open only one cluster.
+    Ray reads its settings from the environment as it is imported, so they stay the same for a process.
     """
     with ExitStack() as held:
         if address is None:
@@ -55,8 +54,6 @@ def open_cluster(address: str | None, variables: Mapping[str, str]) -> Iterator[
         os.environ.update(environment)
         import ray
 
-        # Ray tells of a worker's death on standard output, which is kept for the result.
-        held.enter_context(redirect_stdout(io.StringIO()))
         held.callback(ray.shutdown)
         _connect(address)
         yield _Placer({**variables, **_WORKER_ENVIRONMENT}).spawn

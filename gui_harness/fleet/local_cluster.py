@@ -21,6 +21,8 @@ LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 # Ray gives a node 30 seconds to start, which a loaded machine can miss.
 _MOST_STARTS = 3
 _LONGEST_SOCKET_PARENT = 16
+# Ray keeps the first token that a process gives it.
+_TOKEN = secrets.token_hex(32)
 
 
 class LocalCluster(NamedTuple):
@@ -40,7 +42,7 @@ def require_ray() -> None:
 @contextmanager
 def local_cluster(nodes: int = 1) -> Iterator[LocalCluster]:
     """It has a session of its own, which Ctrl-C does not reach, and it ends when this process does, in any way."""
-    ours = {**NO_REPORTS, **LOOPBACK, "RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+    ours = {**NO_REPORTS, **LOOPBACK, "RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": _TOKEN}
     short = sys.platform == "win32" or len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_SOCKET_PARENT
     for _ in range(_MOST_STARTS):
         folder = tempfile.mkdtemp(prefix="gui-ray-", dir=None if short else "/tmp")

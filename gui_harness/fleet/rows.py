@@ -43,7 +43,7 @@ class FleetRows:
     def _steps_of(self, task: Row) -> list[Step]:
         """Empty for a task that the model plans."""
         try:
-            return self._parsed(task.cells[0])
+            return _parsed(self.job, task.cells[0])
         except UsageError as fault:
             if isinstance(fault, NotSteps) and self.job.session.planning_model:
                 return []
@@ -51,18 +51,8 @@ class FleetRows:
             said = self.job.session.redact(f"{self.job.rows}, line {task.line}: {fault}")
             raise UsageError(f"{said}\nNo task was run.{fix}") from None
 
-    def _parsed(self, text: str) -> list[Step]:
-        steps = self.job.session.parse(text)
-        require_variables(steps, {*self.job.variables, *self.job.session.secret_names})
-        return steps
-
     def _shared(self) -> dict[str, Any]:
-        try:
-            self._parsed(self.setup or "")
-        except UsageError as fault:
-            raise UsageError(f"--setup: {fault}") from None
-        arguments = {**self.arguments, **travelling(self.job.session.settings)}
-        return {"arguments": arguments, "variables": self.job.variables, "expect": self.job.expect, "setup": self.setup}
+        return shared_by_workers(self.job, self.arguments, self.setup)
 
     def _runner(self, work: Rows | Tasks, limits: Mapping[str, Any]) -> RowRunner:
         settings = self.job.session.settings.with_values(**limits)
@@ -73,3 +63,19 @@ class FleetRows:
             self.fleet.run(work, rows, ledger, settings, memory, self.job.session.notify)
 
         return run
+
+
+def shared_by_workers(job: RowsJob, arguments: Mapping[str, Any], setup: str | None) -> dict[str, Any]:
+    """The fields of `Runs`."""
+    try:
+        _parsed(job, setup or "")
+    except UsageError as fault:
+        raise UsageError(f"--setup: {fault}") from None
+    arguments = {**arguments, **travelling(job.session.settings)}
+    return {"arguments": arguments, "variables": job.variables, "expect": job.expect, "setup": setup}
+
+
+def _parsed(job: RowsJob, text: str) -> list[Step]:
+    steps = job.session.parse(text)
+    require_variables(steps, {*job.variables, *job.session.secret_names})
+    return steps

@@ -18,7 +18,7 @@ from gui_harness.evaluation.suite import Sample
 from gui_harness.fleet.cluster import open_cluster, require_cluster
 from gui_harness.fleet.ledgers import SampleLedger
 from gui_harness.fleet.local_cluster import require_ray
-from gui_harness.fleet.scheduler import Ledger, Place, Policy, Scheduler
+from gui_harness.fleet.scheduler import Director, Ledger, Place, Policy, Scheduler
 from gui_harness.fleet.sharing import SharedMemory
 from gui_harness.fleet.work import Samples, Work
 from gui_harness.harness import Harness
@@ -27,7 +27,7 @@ from gui_harness.session.settings import Settings
 MOST_DESKTOPS = 256
 _DISPOSABLE = (None, "sandbox", "browser")
 _NOT_FOR_FLEETS = ("local", "portable", "image")
-_ARGUMENTS = ("model", "grounding_model", "api_base", "app", "disable", "timeout", "yes", "allow_general")
+_ARGUMENTS = ("model", "grounding_model", "api_base", "app", "disable", "timeout", "yes", "allow_general", "strict")
 # `Harness` has no argument for these.
 _VARIABLES = ("max_steps", "max_seconds", "max_cost", "model_timeout")
 
@@ -64,6 +64,7 @@ class Fleet:
     places: Sequence[Place]
     address: str | None
     policy: Policy
+    director: Director | None = None
 
     def __post_init__(self) -> None:
         require_ray()
@@ -84,9 +85,12 @@ class Fleet:
         values = settings.model_dump(include=set(_VARIABLES), exclude_none=True)
         variables = {f"GUI_AGENT_{name.upper()}": str(value) for name, value in values.items()}
         # A VM may be out of reach, so all are tried even for a few items.
-        places = self.places[: len(items)] if self.places[0].disposable else self.places
+        places = self.places[: len(items)] if self.places[0].disposable and not self.director else self.places
         with open_cluster(self.address, variables) as spawn:
-            Scheduler(work, ledger, spawn, policy=self.policy, memory=memory, notify=notify).run(items, places)
+            scheduler = Scheduler(
+                work, ledger, spawn, policy=self.policy, memory=memory, notify=notify, director=self.director
+            )
+            scheduler.run(items, places)
 
     def adopt(self, job: Job) -> Job:
         """The job as its log should describe it: with the kind of desktop, and a path that holds from anywhere."""

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Protocol
 
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
@@ -67,6 +68,16 @@ class Ledger(Protocol):
         """Nobody knows how far the item got."""
 
 
+class Director(Protocol):
+    """For items that depend on each other, and whose workers are heard while they work."""
+
+    def ready(self) -> Sequence[Any]:
+        """The items that may begin now, and were not given before. It is called as the ledger is."""
+
+    def hear(self, item: Any, message: object) -> object:
+        """The reply to a worker's message. It is called on the thread that runs the fleet, and may ask the user."""
+
+
 class Place(NamedTuple):
     """A desktop. One that is `disposable` is new at each opening, as a sandbox is, and a VM is not."""
 
@@ -93,9 +104,11 @@ class Scheduler:
         policy: Policy,
         memory: SharedMemory,
         notify: Callable[[str], None],
+        director: Director | None = None,
     ) -> None:
         self._work, self._ledger, self._spawn, self._policy, self._memory = work, ledger, spawn, policy, memory
-        self._notify = notify
+        self._notify, self._director = notify, director
+        self._messages: SimpleQueue[tuple[Any, object, Future[object]]] = SimpleQueue()
         self._lock = threading.RLock()
         self._said: set[str] = set()
         self._workers: set[WorkerHandle] = set()
@@ -113,7 +126,7 @@ class Scheduler:
             for thread in threads:
                 thread.start()
             self._join(threads)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Stopped):
             self._end(Stopped("Stopped by the user."))
             self._notify("Stopping every desktop. Press Ctrl-C again to end them at once.")
             with suppress(KeyboardInterrupt):
@@ -137,7 +150,20 @@ class Scheduler:
                     self._tell(set() if stopped else self._workers - self._used, lambda worker: worker.stop())
                 stopped = True
             # An interrupted `Thread.join` can leave a running thread marked as ended.
-            time.sleep(0.05)
+            with suppress(Empty):
+                self._hear(*self._messages.get(timeout=0.05))
+
+    def _hear(self, item: Any, message: object, reply: Future[object]) -> None:
+        assert self._director is not None
+        said = None
+        try:
+            said = None if isinstance(self._ending, Stopped) else self._director.hear(item, message)
+        except Exception as error:
+            if isinstance(error, Stopped):
+                raise
+            self._end(error)
+        finally:
+            reply.set_result(said)
 
     def _tell(self, workers: set[WorkerHandle], message: Callable[[WorkerHandle], None]) -> None:
         with self._lock:
@@ -218,20 +244,31 @@ class Scheduler:
         try:
             self._record(self._ledger.begin, item)
             try:
-                done = self._call(worker, "do", item).done
+                done = self._see_through(worker, item)
             except HarnessError as fault:
                 again = self._after_fault(item, fault)
                 if place.disposable or self._policy.keep_going:
                     raise
                 raise HarnessError(f"{fault} Its work may be half done.", reason=fault.reason) from None
-            assert done is not None
             if again := done.lost and not done.touched:
                 self._record(self._ledger.undo, item)
             elif not (again := done.lost and self._may_repeat(item)):
                 self._record(self._ledger.finish, item, done.value)
             return done
         finally:
-            self._backlog.release(item, again=again)
+            try:
+                if (director := self._director) and not self._ending:
+                    self._record(lambda: self._backlog.add(director.ready()))
+            finally:
+                self._backlog.release(item, again=again)
+
+    def _see_through(self, worker: WorkerHandle, item: Any) -> Done:
+        answer = self._call(worker, "do", item)
+        while answer.done is None:
+            reply: Future[object] = Future()
+            self._messages.put((item, answer.message, reply))
+            answer = self._call(worker, "reply", reply.result())
+        return answer.done
 
     def _after_fault(self, item: Any, fault: HarnessError) -> bool:
         """Whether the item waits again."""

@@ -50,6 +50,8 @@ class Workspace(Protocol):
     desktop: str | None
     folder: Path
     listener: Listener
+    # In the middle of an item: sends the director a message, and waits for the reply.
+    tell: Callable[[object], Any]
 
     def harness(self, arguments: Mapping[str, Any]) -> AbstractContextManager[Harness]:
         """On the worker's desktop, with the fleet's memory."""
@@ -68,7 +70,7 @@ class Work(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Runs:
+class Runs:
     arguments: Mapping[str, Any] = field(repr=False)
     variables: Mapping[str, str] = field(default_factory=dict)
     expect: Sequence[str] = ()
@@ -76,8 +78,8 @@ class _Runs:
     setup: str | None = None
 
     @contextmanager
-    def _prepared(self, workspace: Workspace) -> Iterator[Harness]:
-        with workspace.harness(self.arguments) as gui:
+    def prepared(self, workspace: Workspace, **more: Any) -> Iterator[Harness]:
+        with workspace.harness({**self.arguments, **more}) as gui:
             if self.setup:
                 result = gui.run(self.setup, planner="steps", variables=self.variables)
                 if not result.success:
@@ -87,7 +89,7 @@ class _Runs:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rows(_Runs):
+class Rows(Runs):
     """The flow goes as its text, with those that it calls, so that no other machine needs the files."""
 
     path: Path
@@ -104,7 +106,7 @@ class Rows(_Runs):
             last = _run_row(gui, replay, row)
             return last
 
-        with self._prepared(workspace) as gui:
+        with self.prepared(workspace) as gui:
             flow = gui.session.read_flow(self.path, self.sources)
             with gui.replaying(flow, self.variables, self.expect) as replay:
                 replay.begin()
@@ -116,7 +118,7 @@ def _run_row(gui: Harness, replay: Replay, row: Row) -> Done:
     try:
         gui.session.windows()
     except HarnessError as error:
-        return Done(Ran.of(_refusal(gui, error)), doubt=str(error), lost=True)
+        return Done(Ran.of(refusal(gui, error)), doubt=str(error), lost=True)
     result = replay.row(row.variables)
     ran = Ran.of(result)
     if result.success or result.status == "stopped":
@@ -129,21 +131,21 @@ def _run_row(gui: Harness, replay: Replay, row: Row) -> Done:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tasks(_Runs):
+class Tasks(Runs):
     """Each has a desktop of its own, so that none depends on which ran before it."""
 
     shares_desktop = False
 
     @contextmanager
     def open(self, workspace: Workspace) -> Iterator[Callable[[Row], Done]]:
-        with self._prepared(workspace) as gui:
+        with self.prepared(workspace) as gui:
             yield partial(self._run, gui)
 
     def _run(self, gui: Harness, row: Row) -> Done:
         try:
             result = gui.run(row.cells[0], variables=self.variables, expect=self.expect)
         except UsageError as error:
-            result = _refusal(gui, error)
+            result = refusal(gui, error)
         ran = Ran.of(result)
         if result.reason in ("desktop_lost", "unknown_outcome"):
             return Done(ran, doubt=result.summary, lost=True, touched=ran.outcome.touched)
@@ -169,5 +171,5 @@ class Samples:
             yield lambda sample: Done(score(sample))
 
 
-def _refusal(gui: Harness, error: HarnessError) -> Result:
+def refusal(gui: Harness, error: HarnessError) -> Result:
     return Result("", "failed", error.reason, gui.session.redact(str(error)), 0.0, (), Usage(), "")

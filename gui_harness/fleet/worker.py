@@ -9,10 +9,11 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
@@ -32,10 +33,12 @@ class Answer:
     notices: tuple[str, ...] = ()
     # What was learned since the last answer.
     pack: bytes | None = field(default=None, repr=False)
+    # For the director. The item is still under way, and waits for `reply`.
+    message: object = field(default=None, repr=False)
 
 
 class Worker:
-    """Is called with `assign`, then `prepare` and `do` in turn, and last `close`. The other two come at any time."""
+    """Gets `assign`, then `prepare` and `do` in turn, and last `close`. `stop` and `silence` come at any time."""
 
     def __init__(self) -> None:
         # A desktop and its memory belong to the thread that opened them.
@@ -43,12 +46,14 @@ class Worker:
         self._stopping = threading.Event()
         self._workspace: _Workspace | None = None
         self._called_at = time.monotonic()
+        self._answers: SimpleQueue[Answer] = SimpleQueue()
+        self._replies: SimpleQueue[object] = SimpleQueue()
 
     def assign(self, work: Work, desktop: str | None, driver_host: str) -> Answer:
         """Apart from the constructor, since Ray stores a constructor's arguments, and these hold the secrets."""
 
         def settle() -> None:
-            self._workspace = _Workspace(work, desktop, driver_host, self._stopping)
+            self._workspace = _Workspace(work, desktop, driver_host, self._stopping, self._tell)
 
         return self._answer(settle)
 
@@ -58,6 +63,11 @@ class Worker:
 
     def do(self, item: Any) -> Answer:
         return self._answer(lambda: self._assigned.do(item))
+
+    def reply(self, reply: object) -> Answer:
+        """To the message of the last answer."""
+        self._replies.put(reply)
+        return self._next_answer()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -80,14 +90,23 @@ class Worker:
         return self._workspace
 
     def _answer(self, call: Callable[[], Done | None]) -> Answer:
+        def ended(future: Future[Done | None]) -> None:
+            error = future.exception()
+            self._answers.put(Answer(error=self._portable(error)) if error else Answer(future.result()))
+
+        self._thread.submit(call).add_done_callback(ended)
+        return self._next_answer()
+
+    def _next_answer(self) -> Answer:
         self._called_at = time.monotonic()
-        try:
-            answer = Answer(self._thread.submit(call).result())
-        except Exception as error:  # noqa: BLE001 - the boundary of the process
-            answer = Answer(error=self._portable(error))
+        answer = self._answers.get()
         return self._workspace.with_news(answer) if self._workspace else answer
 
-    def _portable(self, error: Exception) -> HarnessError:
+    def _tell(self, message: object) -> Any:
+        self._answers.put(Answer(message=message))
+        return self._replies.get()
+
+    def _portable(self, error: BaseException) -> HarnessError:
         said = str(error) if isinstance(error, HarnessError) else f"{type(error).__name__}: {error}"
         kind = next((kind for kind in (UsageError, Stopped) if isinstance(error, kind)), HarnessError)
         reason = error.reason if isinstance(error, HarnessError) else "crash"
@@ -97,8 +116,15 @@ class Worker:
 class _Workspace:
     """Its memory is a copy, so that a fleet neither reads nor changes that of the machine it runs on."""
 
-    def __init__(self, work: Work, desktop: str | None, driver_host: str, stopping: threading.Event) -> None:
-        self.desktop = desktop
+    def __init__(
+        self,
+        work: Work,
+        desktop: str | None,
+        driver_host: str,
+        stopping: threading.Event,
+        tell: Callable[[object], Any],
+    ) -> None:
+        self.desktop, self.tell = desktop, tell
         self.gui: Harness | None = None
         self.listener: Callable[[Event], None] = self._hear
         self.secrets = Secrets(work.arguments.get("secrets") or {})

@@ -28,21 +28,22 @@ class Meter:
 
     def reset(self, max_cost: float | None = None) -> None:
         self.usage = Usage()
-        self._max_cost = max_cost
-        self._known_cost = 0.0
+        self.max_cost = max_cost
+        # In dollars, with an estimate for calls of unknown price.
+        self.spent = 0.0
 
     def add(self, usage: Usage, assumed_cost: float = 0.0) -> bool:
         """Count a call. True for the first one of unknown price in a run that has a limit on cost."""
-        escapes_limit = self._max_cost is not None and usage.cost is None and self.usage.cost is not None
+        escapes_limit = self.max_cost is not None and usage.cost is None and self.usage.cost is not None
         self.usage += usage
-        self._known_cost += usage.cost or assumed_cost
+        self.spent += usage.cost or assumed_cost
         return escapes_limit
 
     def check(self) -> None:
-        if self._max_cost is not None and self._known_cost >= self._max_cost:
+        if self.max_cost is not None and self.spent >= self.max_cost:
             about = "an estimated " if self.usage.cost is None else ""
             raise BudgetExceeded(
-                f"The run has spent {about}${self._known_cost:.4f}, and its limit is ${self._max_cost:g}. "
+                f"The run has spent {about}${self.spent:.4f}, and its limit is ${self.max_cost:g}. "
                 "Raise it with --max-cost."
             )
 

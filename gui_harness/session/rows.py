@@ -56,13 +56,15 @@ class RowsJob:
             self.session.notify(f"${{{name}}} comes from its column, and not from --var.")
         return table
 
-    def run(self, table: Table, flow: Flow | None, steps: Sequence[Step], runner: RowRunner) -> RowsResult:
-        """With no `flow`, each row is a task of its own. `steps` are all that may run."""
+    def run(
+        self, table: Table, flow: Flow | None, steps: Sequence[Step], runner: RowRunner, outputs: Sequence[str] = ()
+    ) -> RowsResult:
+        """With no `flow`, each row is a task of its own. `steps` may run, and others may read `outputs`."""
         path = results_path(self.rows, self.results, [flow.path] if flow else [])
         job = job_of(flow.steps if flow else (), self.variables)
         with open_journal(journal_path(path), table, job, accept_changes=self.resume) as journal:
             captures = [name for step in flatten(of_each_row(steps)) for name in step.action.sets]
-            results = Results(path, journal, captures, self.session.redact)
+            results = Results(path, journal, [*captures, *outputs], self.session.redact)
             cut_short = (row.number for row in table.rows if journal.outcome(row).status == "interrupted")
             rows = journal.waiting({*self.retry, *(cut_short if self.repeatable else ())})
 

@@ -1,20 +1,15 @@
-"""The commands with real workers and desktops, in this process and without Ray. Every call is pickled both ways."""
+"""The commands with real workers and desktops."""
 
 import csv
 import json
-import pickle
-import signal
-import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from gui_harness.cli.app import main
-from gui_harness.fleet import local_cluster, running
+from gui_harness.fleet import local_cluster
 from gui_harness.fleet.scheduler import WorkerLost
 from gui_harness.fleet.task_file import read_tasks
-from gui_harness.fleet.worker import Worker
 from gui_harness.memory.store import Store
 from tests.support import small_sets
 from tests.support.browser import Site, free_port
@@ -24,40 +19,6 @@ from tests.support.model_server import ModelServer
 from tests.support.osworld_server import OSWorldServer
 
 PATIENT = ("--timeout", 90)
-
-
-class Hand:
-    def __init__(self, before_call):
-        self._worker, self._before_call = Worker(), before_call
-
-    def call(self, method, *arguments):
-        self._before_call(method, *arguments)
-        return pickle.loads(pickle.dumps(getattr(self._worker, method)(*pickle.loads(pickle.dumps(arguments)))))
-
-    def stop(self):
-        self._worker.stop()
-
-    def kill(self):
-        pass
-
-
-@pytest.fixture
-def fleet(monkeypatch, capsys, tmp_path):
-    def run(*arguments, before_call=lambda *_: None):
-        @contextmanager
-        def open_cluster(*_):
-            yield lambda: Hand(before_call)
-
-        monkeypatch.setattr(running, "open_cluster", open_cluster)
-        monkeypatch.setattr(sys, "argv", ["gui-agent", "fleet", *map(str, arguments), "--json"])
-        on_termination = signal.getsignal(signal.SIGTERM)
-        with pytest.raises(SystemExit) as ended:
-            main()
-        signal.signal(signal.SIGTERM, on_termination)
-        return small_sets.Ran(ended.value.code, *capsys.readouterr())
-
-    monkeypatch.chdir(tmp_path)
-    return run
 
 
 def write(name, text):

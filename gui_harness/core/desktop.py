@@ -81,6 +81,13 @@ class FileInfo(NamedTuple):
 
 
 @runtime_checkable
+class CountsActions(Protocol):
+    """Each input uses up one of a benchmark's few steps, so the pointer is not sent ahead of a click."""
+
+    counts_actions: bool
+
+
+@runtime_checkable
 class ListsFiles(Protocol):
     def file_info(self, path: str) -> FileInfo | None:
         """A file or a folder, named as for `read_file`. None when there is none."""

@@ -126,7 +126,8 @@ def test_a_program_that_is_busy_for_a_while_loses_nothing(program):
 def test_a_thousand_characters_need_no_pause_each(program, monkeypatch):
     waits, wait = [], keyboard.await_receipt
     monkeypatch.setattr(keyboard, "await_receipt", lambda *arguments: waits.append(1) or wait(*arguments))
-    assert_arrives(program, "The quick fox, Nº 7.\n" * 48)
+    # A space or a line break does wait, since it could answer a dialog.
+    assert_arrives(program, "The-quick-fox,-Nº-7.;" * 48)
     assert len(waits) < 10
 
 

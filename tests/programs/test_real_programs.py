@@ -37,7 +37,8 @@ def test_the_editor_saves_over_a_file(tmp_path, disable):
 def test_the_calculator_multiplies(tmp_path, disable):
     result = run(
         'open galculator; click 7; click 7; click "*"; click 6; click 0; click "="; '
-        'choose Copy from the Edit menu; read the clipboard as product; expect "4620"',
+        'choose Copy from the Edit menu; read the clipboard as product; expect "4620"; '
+        'click "+"; click 1; click "="; expect "4621"',
         tmp_path,
         disable=disable,
     )

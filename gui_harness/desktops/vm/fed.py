@@ -27,6 +27,8 @@ _WAITING_SECONDS, _LONGEST_PAUSE = 1.6, 0.6
 class FedDesktop(RelayedDesktop):
     """The loop's thread and the runner's take turns. It knows no more than the observations say."""
 
+    counts_actions = True
+
     def __init__(self, system: str, control: Control) -> None:
         super().__init__(system, control)
         self._actions = queue.SimpleQueue[str | None]()

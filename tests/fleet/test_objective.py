@@ -38,6 +38,8 @@ def model(tasks, mended=None):
             return {"task": mended}
         if "RESULTS" in request.rules:
             return {"answer": "All told."}
+        if "click Nowhere" in request.text or "click Elsewhere" in request.text:
+            return {"status": "infeasible", "summary": "It is not there."}
         return {"actions": ACTIONS, "last": True} if "Actions" in request.rules else {"complete": True}
 
     return ModelServer(answer)
@@ -84,7 +86,7 @@ def test_the_user_is_asked_and_only_an_untouched_failure_is_planned_again(withou
         }
         options |= {"approve": asked.append, "on_event": events.append, "timeout": 0.5}
         result = run_objective("Tidy up", desktop="browser", desktops=2, **options)
-    assert [row["reason"] for row in result.rows] == ["denied", "not_found"], result.summary
+    assert [row["reason"] for row in result.rows] == ["denied", "infeasible"], result.summary
     assert [request.step for request in asked] == ["wipe: click Delete all"]
     steps = [each.event["step"] for each in events if each.kind == "task_event" and "step" in each.event]
     assert [step for step in steps if "where" in step] == ["click Nowhere", "click Elsewhere"]

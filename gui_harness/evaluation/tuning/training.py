@@ -77,6 +77,8 @@ def _fit(
 
     transformers.set_seed(recipe.seed)
     processor, model = load_pretrained(recipe.base)
+    if torch.cuda.is_available():
+        model.gradient_checkpointing_enable({"use_reentrant": False})
     # The picture's encoder stays as it is, which halves the work.
     lora = peft.LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", exclude_modules=".*(vision|visual).*")
     profile = profile_for(PREFIX + recipe.base)
@@ -99,7 +101,6 @@ def _fit(
         # Screenshots differ in size, and one fills a small GPU.
         per_device_train_batch_size=1,
         gradient_accumulation_steps=recipe.batch,
-        gradient_checkpointing=torch.cuda.is_available(),
         learning_rate=recipe.learning_rate,
         warmup_steps=steps // 20,
         seed=recipe.seed,

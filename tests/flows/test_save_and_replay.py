@@ -49,6 +49,7 @@ def test_an_icon_found_by_a_model_replays_on_another_machine_and_is_repaired(for
         form.harness(model="openai/test", api_base=server.url, disable=PIXELS_ONLY) as gui,
     ):
         repaired = gui.replay(path, variables={"name": "Edsger"})
+        assert repaired.success, repaired.summary
         assert repaired.history[1].repair == f"a model found {STAR}"
         assert gui.replay(path, variables={"name": "Barbara"}).usage.model_calls == 0
     assert form.orders == ["Grace|star", "Edsger|star", "Barbara|star"]

@@ -78,7 +78,9 @@ def _is_mistyped(text: str, seen: str) -> bool:
     wanted, shown = _letters(text), _letters(seen)
     reordered = wanted != shown and sorted(wanted) == sorted(shown)
     thin = re.sub("[li1]", "", wanted) == re.sub("[li1]", "", shown) and not text[-1:].isdigit()
-    differs = reordered or (len(wanted) != len(shown) and not thin)
+    # It also skips a letter inside a word, as in "Edger" for "Edsger".
+    skipped = any(wanted[at].isalpha() and wanted[:at] + wanted[at + 1 :] == shown for at in range(1, len(wanted) - 1))
+    differs = reordered or (len(wanted) != len(shown) and not (thin or skipped))
     return differs and len(shown) > 1 and fuzz.partial_ratio(wanted, shown) >= 60
 
 

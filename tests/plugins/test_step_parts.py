@@ -70,7 +70,7 @@ def guests(gui):
 
 def test_a_model_uses_the_examples_verb_and_its_flow_replays(gui, rig, tmp_path):
     def first(request):
-        assert '{"do": "increase", "id": 7, "target": "…", "steps": 3} steps a number field up' in request.text
+        assert '{"do": "increase", "target": "…", "steps": 3} steps a number field up' in request.text
         return plan({"do": "increase", "id": id_of(request, "Guests", "field"), "steps": 2})
 
     rig[1].script = [first, DONE, AGREED]

@@ -52,10 +52,10 @@ def test_another_reader_of_pixels_is_treated_as_ocr_is(install, shot):
         assert "pixels do not show" in gui.run("expect Paid to be enabled").summary
 
 
-def test_a_check_that_a_plugin_s_model_passed_verifies_nothing(install, shot):
+def test_a_check_that_a_plugin_s_model_passed_verifies_nothing(install):
     install(GROUNDER.format(blind=1, more=""))
-    with ModelServer(["yes"]) as server, Harness(f"image:{shot}", model="openai/test", api_base=server.url) as gui:
-        result = gui.run("expect the Zyzzyva button")
+    with ModelServer(["yes"]) as server, Harness("browser", model="openai/test", api_base=server.url) as gui:
+        result = gui.run("press tab; expect the Zyzzyva button")
     assert (result.status, result.usage.model_calls) == ("done", 1), result.summary
 
 

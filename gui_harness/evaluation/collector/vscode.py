@@ -11,8 +11,9 @@ import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from io import BufferedRWPair
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -148,7 +149,7 @@ def _start(keeper: Keeper, command: str, variables: dict[str, str]) -> str:
 
 
 class _Workbench:
-    def __init__(self, page: Page, scale: float, line: IO[bytes], folder: Path) -> None:
+    def __init__(self, page: Page, scale: float, line: BufferedRWPair, folder: Path) -> None:
         self.page, self._scale, self._line, self._folder = page, scale, line, folder
 
     def _ask(self, request: str, **given: object) -> Any:

@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import json
 import threading
+import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
@@ -103,7 +104,9 @@ class BrowserDesktop(Machine):
     def _act(self, action: Callable[[Tab], Awaitable[T]]) -> T | None:
         """None when the action made the page open a dialog or close."""
         tab = self._connection.front()
-        return self._connection.call(lambda: action(tab), tab)
+        result = self._connection.call(lambda: action(tab), tab)
+        tab.active_at = time.monotonic()
+        return result
 
     def _dialog(self) -> DialogWindow | None:
         self._connection.require_alive()
@@ -118,6 +121,7 @@ class BrowserDesktop(Machine):
         if text is not None:
             question.vet(text)
         self._connection.answer(question, text)
+        question.tab.active_at = time.monotonic()
         self._dialog()
 
     @property

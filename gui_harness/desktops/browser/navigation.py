@@ -16,7 +16,7 @@ from gui_harness.desktops.browser.addresses import resolve, without_secrets
 from gui_harness.desktops.browser.connection import Connection
 from gui_harness.desktops.browser.dialogs import Question
 from gui_harness.desktops.browser.downloads import Downloads
-from gui_harness.desktops.browser.tab import Tab
+from gui_harness.desktops.browser.tab import QUIET_SECONDS, Tab
 
 # A download, a page that the user chose to stay on, and a server's own error page are not failures to arrive.
 _HARMLESS = ("", "net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE")
@@ -85,9 +85,8 @@ class Navigator:
         connection, deadline = self._connection, time.monotonic() + seconds
 
         async def until_settled(tab: Tab) -> None:
-            tab.active_at = time.monotonic()
             while tab is connection.tabs[-1] and not await (self._is_quiet(tab) if quiet else tab.is_parsed()):
-                await asyncio.sleep(0.03)
+                await asyncio.sleep(max(0.02, tab.active_at + QUIET_SECONDS - time.monotonic()) if quiet else 0.02)
 
         settled = None
         with contextlib.suppress(TimeoutError):

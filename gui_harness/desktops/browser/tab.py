@@ -31,6 +31,7 @@ class Tab:
         self.target_id = ""
         self.crashed = False
         self.stuck = False
+        # When it last got input, or a request of its own ended.
         self.active_at = time.monotonic()
         self._requests: dict[Request, float] = {}
         self.ended: deque[desktop.Request] = deque(maxlen=_KEPT_REQUESTS)

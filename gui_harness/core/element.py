@@ -17,6 +17,8 @@ CONTROL_ROLES = frozenset(
 )
 CONTAINER_ROLES = frozenset("list table toolbar group document".split())
 ROLES = CONTROL_ROLES | CONTAINER_ROLES | {"text", "image"}
+# An image that a program draws on has this among its names.
+CANVAS_NAME = "(canvas)"
 INPUT_ROLES = frozenset({"field", "textarea", "terminal"})
 TICKED_ROLES = frozenset({"checkbox", "radio", "switch"})
 # `mixed` is half-ticked, and `checkable` marks a button that stays pressed. A `date` field takes ISO 8601.
@@ -147,3 +149,7 @@ class Window:
             "kind": self.kind,
             "focused": self.focused,
         }
+
+
+def is_canvas(element: Element) -> bool:
+    return element.role == "image" and CANVAS_NAME in (element.name, *element.aliases)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gui_harness.core.element import Window
+from gui_harness.core.element import Element, Window
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.scene import Scene
@@ -13,7 +13,10 @@ from gui_harness.flows.recording.arranging import arrangements
 from gui_harness.flows.recording.film import Moment, Reading, Shot
 from gui_harness.flows.recording.gestures import Gatherer
 from gui_harness.flows.recording.inputs import Input
+from gui_harness.flows.recording.places import drag_step
 from gui_harness.flows.recording.secrecy import newly_shown
+from gui_harness.language.parser import Parser
+from gui_harness.verbs import BUILT_IN
 
 FRAME = Frame(np.zeros((4, 4, 3), np.uint8))
 MOMENT = Moment((Shot(0, FRAME, (), None),), Reading(0, 0, Scene(FRAME)))
@@ -48,6 +51,32 @@ def test_clicks_double_clicks_and_drags_are_told_apart():
     assert [each.count for each in button(("press", 0, 0), ("release", 0.1, 2), ("press", 0.2, 1))] == [2]
     assert [each.count for each in button(("press", 0, 0), ("release", 0.1, 0), ("press", 0.6, 0))] == [1, 1]
     assert button(("press", 0, 0), ("release", 1, 50))[0].dropped[0] == (50, 0)
+
+
+def test_a_shape_that_ends_where_it_began_is_a_drag():
+    way = (Point(60, 0), Point(60, 60))
+    [drawn] = gathered([Input("press", 0, "left"), Input("release", 1, "left", way=way)])
+    assert (drawn.dropped[0], drawn.way) == ((0, 0), way)
+
+
+@pytest.mark.parametrize(
+    ("role", "name", "path", "step"),
+    [
+        ("slider", "Volume", [(10, 45), (30, 48), (59, 70)], "drag 1%, 51% of {0} to 99%, 99% of {0}"),
+        (
+            "image",
+            "(canvas)",
+            [(10, 45), (35, 46), (59, 45), (59, 69)],
+            "drag 1%, 51% of {0} through 99%, 51% of {0} to 99%, 99% of {0}",
+        ),
+        ("image", "(canvas)", [(10, 45), (80, 50)], "drag 1%, 51% of {0} by 70, 5"),
+    ],
+)
+def test_a_drag_on_a_surface_is_measured_in_it(role, name, path, step):
+    surface = Element(role, name, Box(10, 20, 60, 70), ("accessibility",), window=1, id=1, live=object())
+    written = drag_step([Point(*each) for each in path], Scene(FRAME, (surface,), (NOTES,)))
+    assert written == step.format("the canvas" if role == "image" else 'the "Volume" slider')
+    assert Parser(BUILT_IN).parse_one(written).action.targets[0].startswith("1%, 51% of the ")
 
 
 def test_a_scroll_lasts_until_it_turns():

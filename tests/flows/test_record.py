@@ -7,8 +7,10 @@ import subprocess
 import time
 
 import pytest
+from PIL import Image
 
 from gui_harness import Harness
+from gui_harness.core.geometry import Point
 from gui_harness.core.keys import parse_chord
 from tests.support.desktop import start, wait_until
 from tests.support.flows import GUI_AGENT
@@ -151,3 +153,27 @@ def test_typing_that_does_not_show_is_a_secret(form, tmp_path):
         person.press("ctrl+alt+shift+escape")
         _, steps = finished(process, path)
     assert [step for step in steps if step.startswith("type")] == ['type "lovelace"', "type ${SECRET}"]
+
+
+@pytest.mark.heavy
+def test_a_drawn_line_replays_in_a_moved_window(form, tmp_path):
+    path, picture, person = tmp_path / "line.flow", form.folder / "line.png", Person(form.desktop)
+    Image.new("RGB", (300, 200), "white").save(picture)
+    with form.harness(timeout=60) as gui:
+        start(form.desktop, "drawing", picture)
+        assert gui.run('expect "first time you use Drawing"; click No').success
+        [canvas] = form.elements(lambda each: each.name == "(canvas)")
+        way = [Point(canvas.box.x0 + x, canvas.box.y0 + y) for x, y in ((40, 40), (200, 40), (200, 150))]
+        with recording(form, path) as process:
+            form.desktop.hover(way[0])
+            time.sleep(2)
+            form.desktop.drag_along(way)
+            time.sleep(1)
+            person.press("ctrl+alt+shift+escape")
+            _, steps = finished(process, path)
+        assert [step.count("of the canvas") for step in steps if step.startswith("drag")] == [3]
+        assert gui.run("press ctrl+z; move to 5, 90").success
+        assert gui.replay(path).success
+        assert gui.run('press ctrl+s; expect the file "line.png" to have changed').success
+    drawn = Image.open(picture).convert("RGB")
+    assert [drawn.getpixel(point) != (255, 255, 255) for point in ((120, 40), (200, 100), (120, 95))] == [1, 1, 0]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Element, Live, Window
+from gui_harness.core.element import CANVAS_NAME, CONTAINER_ROLES, INPUT_ROLES, Element, Live, Window
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
 from gui_harness.desktops.trees.node import Node, tooltip
@@ -21,6 +21,9 @@ _ALWAYS_DRAWN = frozenset("text button link menu menuitem tab header scrollbar".
 _ACCELERATOR = re.compile(r" (?:(?:Ctrl|Alt|Shift|Meta|Super)\+\S+|F\d\d?)$")
 _BULLETS = "•◦▪■"
 _CONTENT = frozenset({"text", "image", "icon"})
+_BLANKS = frozenset({Role.CANVAS, Role.DRAWING_AREA, Role.PANEL, Role.FILLER})
+# Smaller ones are swatches and rulers.
+_SMALLEST_CANVAS = 120
 
 
 class _Setting(NamedTuple):
@@ -104,9 +107,9 @@ class Converter:
             states = states_of(node.number, node.state, node.role)
             if self._focus_is_known and not setting.window.focused and setting.window.kind != "popup":
                 states -= {"focused"}
-            live = self._live_of(node)
+            role, live = "image" if _is_canvas(node) else node.role, self._live_of(node)
             element = node.element = Element(
-                node.role, name, box, _SOURCES, node.value, states, aliases, setting.within, window, live=live
+                role, name, box, _SOURCES, node.value, states, aliases, setting.within, window, live=live
             )
         self._elements.append(element)
 
@@ -120,7 +123,17 @@ def _overlays(node: Node) -> Iterator[Node]:
             yield from _overlays(child)
 
 
+def _is_canvas(node: Node) -> bool:
+    """Few programs call their canvas one. Most report a large panel with nothing in it."""
+    if node.number not in _BLANKS or node.role not in ("", "group"):
+        return False
+    bare = not (node.name or node.children or node.child_count or node.web)
+    return bare and node.box is not None and min(node.box.width, node.box.height) >= _SMALLEST_CANVAS
+
+
 def _name(node: Node, setting: _Setting) -> str:
+    if _is_canvas(node):
+        return CANVAS_NAME
     if node.role == "menuitem" and node.name:
         return _ACCELERATOR.sub("", node.name)
     if node.name or node.role in ("", "text", "group"):
@@ -152,6 +165,8 @@ def _holds_its_items(menu: Node) -> bool:
 
 def _is_element(node: Node, name: str, setting: _Setting) -> bool:
     role = node.role
+    if _is_canvas(node):
+        return True
     if role in _CONTENT or (role == "cell" and setting.host is not None and not node.web):
         if setting.host is not None and (role != "text" or name in setting.host):
             return False

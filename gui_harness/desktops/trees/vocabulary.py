@@ -32,12 +32,15 @@ LABELLED_BY = 2
 
 class Role(IntEnum):
     ALERT = 2
+    CANVAS = 6
     CHECK_BOX = 7
     CHECK_MENU_ITEM = 8
     COLUMN_HEADER = 10
     COMBO_BOX = 11
     DATE_EDITOR = 12
     DIALOG = 16
+    DRAWING_AREA = 18
+    FILLER = 20
     FRAME = 23
     ICON = 26
     IMAGE = 27

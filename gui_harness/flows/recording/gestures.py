@@ -13,6 +13,7 @@ from gui_harness.flows.recording.inputs import Input
 
 _DOUBLE_CLICK_SECONDS = 0.4
 _SAME_PLACE = 6
+_SMALLEST_SHAPE = 30
 _SAME_SCROLL_AREA = 60
 _MOST_REPEATS = 200
 
@@ -37,13 +38,16 @@ class Clicked(Gesture):
     count: int = 1
     # For a drag: where the button was let go, and the screen then.
     dropped: tuple[Point, Moment] | None = None
+    way: tuple[Point, ...] = ()
 
     def absorb(self, event: Input, moment: Moment) -> bool:
         if event.kind not in ("press", "release") or event.name != self.button or self.dropped:
             return False
         near = math.dist(event.point, self.point) <= _SAME_PLACE
         if event.kind == "release":
-            self.dropped = None if near else (event.point, moment)
+            # A shape that is drawn may end where it began.
+            stayed = near and all(math.dist(point, self.point) <= _SMALLEST_SHAPE for point in event.way)
+            self.dropped, self.way = None if stayed else (event.point, moment), event.way
             return True
         quick = event.time - self.time <= _DOUBLE_CLICK_SECONDS
         again = near and quick and self.count < 3 and self.button == "left" and not self.modifiers

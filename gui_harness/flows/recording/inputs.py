@@ -29,6 +29,8 @@ class Input:
     point: Point = field(default=Point(0, 0))
     # Right and down.
     notches: tuple[float, float] = (0, 0)
+    # For a release: where the pointer went while the button was down.
+    way: tuple[Point, ...] = ()
 
 
 class Inputs:

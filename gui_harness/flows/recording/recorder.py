@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 
 from gui_harness.core.desktop import Desktop
 from gui_harness.core.errors import HarnessError
+from gui_harness.core.geometry import Point
 from gui_harness.core.keys import Chord
 from gui_harness.core.protocols import Source
 from gui_harness.core.quoting import Masked
@@ -140,11 +141,15 @@ def _redact_quotations(step: str, secrets: Secrets) -> str:
 
 
 def _pair_with_film(inputs: Inputs, film: Film, queue: SimpleQueue[tuple[Input, Moment] | None]) -> None:
+    way: list[Point] | None = None
     for event in inputs:
         if event.kind == "move":
             film.pointer = event.point
-        else:
-            queue.put((event, film.before(event.time)))
+            if way is not None:
+                way.append(event.point)
+            continue
+        queue.put((replace(event, way=tuple(way or ())), film.before(event.time)))
+        way = [] if event.kind == "press" else None if event.kind == "release" else way
     queue.put(None)
 
 

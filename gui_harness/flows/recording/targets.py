@@ -10,7 +10,7 @@ from typing import cast
 import cv2
 
 from gui_harness.core.desktop import Desktop
-from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Element, Window
+from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Element, Window, is_canvas
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.protocols import Look, Source
@@ -71,14 +71,19 @@ class Namer:
         return self._perceiver.observe(depth, frame=moment.frame)
 
     def name(self, moment: Moment, point: Point) -> Named | None:
+        words, element, _ = self.look(moment, point)
+        return Named(words, element) if words else self._by_picture(moment, point, element)
+
+    def look(self, moment: Moment, point: Point) -> tuple[str | None, Element | None, Scene]:
+        """What is there, and its words if it has any."""
         window = moment.window_at(point)
         for depth in (Depth.STRUCTURE, Depth.SHAPES):
             scene = self.scene(moment, point, depth)
             element = _meant(scene, point, window)
             worded = element is not None and not may_be_an_icon(element)
             if element and worded and (words := name_element(element, scene, window=element.window)):
-                return Named(words, element)
-        return self._by_picture(moment, point, element)
+                return words, element, scene
+        return None, element, scene
 
     def _by_picture(self, moment: Moment, point: Point, element: Element | None) -> Named | None:
         box = element.box if element else Box.of_size(*point, 1, 1).grow(12)
@@ -99,7 +104,8 @@ class Namer:
 
 def _meant(scene: Scene, point: Point, window: Window | None) -> Element | None:
     def usable(elements: Sequence[Element]) -> list[Element]:
-        return [each for each in elements if each.role not in CONTAINER_ROLES and each.window == (window and window.id)]
+        things = (each for each in elements if each.role not in CONTAINER_ROLES and not is_canvas(each))
+        return [each for each in things if each.window == (window and window.id)]
 
     under = usable(scene.at(point))
     # The words in a field are its content, and a control's own words are part of it.

@@ -12,7 +12,7 @@ from gui_harness.core.errors import UsageError
 from gui_harness.core.geometry import Point
 from gui_harness.core.scene import Depth
 from gui_harness.core.text import TextReader
-from gui_harness.flows.recording import arranging, secrecy
+from gui_harness.flows.recording import arranging, places, secrecy
 from gui_harness.flows.recording.film import Moment
 from gui_harness.flows.recording.gestures import Clicked, Gesture, Pressed, Scrolled, Typed
 from gui_harness.flows.recording.targets import Named, Namer
@@ -106,6 +106,8 @@ class Transcript:
         return self._outside if in_menu or focused is None else focused.kind == "dock"
 
     def _pointed(self, click: Clicked) -> None:
+        if click.dropped and click.button == "left" and self._dragged_on_a_surface(click, *click.dropped):
+            return
         named = self._named(click.moment, click.point)
         if named is None:
             window = click.moment.window_at(click.point)
@@ -120,7 +122,7 @@ class Transcript:
         elif element and element.live and element.role in ("checkbox", "switch") and plain and click.count == 1:
             self._write(f"{'uncheck' if 'checked' in element.states else 'check'} {named.words}")
         elif len(click.modifiers) + (click.button != "left") > 1 or "super" in click.modifiers:
-            self._leave_out(f"A click on {named.words} with {'+'.join(click.modifiers)} has no step, and is left out.")
+            self._write(f"{'' if click.button == 'left' else f'{click.button}-'}click {named.words}{_holding(click)}")
         else:
             how = {2: "double", 3: "triple"}.get(click.count, click.modifiers[0] if click.modifiers else click.button)
             self._write(f"{'' if how == 'left' else f'{how}-'}click {named.words}")
@@ -134,25 +136,38 @@ class Transcript:
         if click.count == 3 or (click.dropped and not element.box.contains(click.dropped[0])):
             return False
         blank = (element.live and not element.value) or "password" in element.states
-        places = TextPlaces(() if blank else self.reader.read(click.moment.frame, element.box))
-        if places.empty:
+        text = TextPlaces(() if blank else self.reader.read(click.moment.frame, element.box))
+        if text.empty:
             self._write(f"click {named.words}")
             self._empty_field = named.words if element.role == "field" and not element.value else None
         elif click.dropped or click.count == 2:
-            step = places.selection(point, click.dropped[0] if click.dropped else point)
+            step = text.selection(point, click.dropped[0] if click.dropped else point)
             self._write_or_remark(step, f"click {named.words}", "Text was selected here. Add a `select` step.")
-        elif places.is_past_the_end(point):
+        elif text.is_past_the_end(point):
             self._write(f"click {named.words}")
             self._write("press ctrl+end" if element.role == "textarea" else "press end")
         else:
             remark = "This click may put the caret elsewhere. Add a `place the caret` step."
-            self._write_or_remark(places.caret(point), f"click {named.words}", remark)
+            self._write_or_remark(text.caret(point), f"click {named.words}", remark)
         return True
 
     def _write_or_remark(self, step: str | None, fallback: str, remark: str) -> None:
         if step is None:
             self._leave_out(remark)
         self._write(step or fallback)
+
+    def _dragged_on_a_surface(self, click: Clicked, end: Point, then: Moment) -> bool:
+        _, source, scene = self.namer.look(click.moment, click.point)
+        window = then.window_at(end)
+        if window and window.kind == "popup" and window.box.width > 100:
+            return False
+        lands_on_words = self.namer.look(click.moment, end)[0] is not None
+        step = places.is_about_places(source, end, lands_on_words) and places.drag_step(
+            [click.point, *click.way, end], scene
+        )
+        if step:
+            self._write(step + _holding(click))
+        return bool(step)
 
     def _dragged(self, click: Clicked, source: Named, end: Point, then: Moment) -> None:
         window = then.window_at(end)
@@ -164,16 +179,19 @@ class Transcript:
             self._pointed(replace(click, dropped=None))
             self.arrive(then)
             self._pointed(Clicked(then, click.time, end, "left", ()))
-        elif destination := self._named(click.moment, end):
-            if destination.words == source.words:
-                self._leave_out(f"A drag within {source.words} has no step, and is left out.")
-            else:
-                self._write(f"drag {source.words} to {destination.words}")
+        elif click.button != "left":
+            self._leave_out(f"A drag with the {click.button} button has no step, and is left out.")
+        elif (destination := self.namer.name(click.moment, end)) and destination.words != source.words:
+            self._write(f"drag {source.words} to {destination.words}{_holding(click)}")
+        else:
+            self._write(f"drag {source.words} by {end.x - click.point.x}, {end.y - click.point.y}{_holding(click)}")
 
     def _named(self, moment: Moment, point: Point) -> Named | None:
         named = self.namer.name(moment, point)
+        if named is None and (place := places.on_a_canvas(point, self.namer.scene(moment, point, Depth.STRUCTURE))):
+            return Named(place, None)
         if named is None:
-            self._leave_out("A click or a drag on a place with nothing to name it by is left out.")
+            self._leave_out("A click on a place with nothing to name it by is left out.")
         return named
 
     def _scrolled(self, scroll: Scrolled) -> None:
@@ -231,3 +249,7 @@ class Transcript:
         self.entries.append(Entry(step, self.windows, self.windows, self.remark))
         self.remark = ""
         self.announce(step.text)
+
+
+def _holding(click: Clicked) -> str:
+    return f" while holding {'+'.join(click.modifiers)}" if click.modifiers else ""

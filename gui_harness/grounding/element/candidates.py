@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import permutations
 
-from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Depth, Element
+from gui_harness.core.element import CONTAINER_ROLES, INPUT_ROLES, Depth, Element, is_canvas
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 from gui_harness.grounding.element.beside import beside_label, is_push_button, label_of_box
@@ -16,7 +16,7 @@ from gui_harness.grounding.element.icons import depicts, is_hint
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness, plain
 from gui_harness.grounding.element.layout import CELL_ROLES
 from gui_harness.grounding.element.query import Query
-from gui_harness.grounding.element.roles import BUTTON, CELL, FIELD, LINK, TEXT, TICKED_ROLES, Kind
+from gui_harness.grounding.element.roles import BUTTON, CANVAS, CELL, FIELD, LINK, TEXT, TICKED_ROLES, Kind
 
 _UNKNOWN_ROLES = frozenset({"text", "control", "icon"})
 _SENTENCE_WORDS = 4
@@ -173,7 +173,7 @@ def _words_in(label: str, element: Element) -> Element | None:
 
 
 def _fit_by_role(element: Element, kind: Kind | None, beside: bool) -> Fit | None:
-    if kind is None:
+    if kind is None or (kind is CANVAS and not is_canvas(element)):
         return None
     if element.role == "textarea" and element.depths == {Depth.SHAPES} and not beside:
         # It may be an empty list, so only a label or a place makes it the one that is meant.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gui_harness.core.element import Element
+from gui_harness.core.element import CANVAS_NAME, Element
 from gui_harness.core.quoting import escape, quote
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Target
@@ -50,6 +50,8 @@ def _quoted(name: str) -> str:
 
 
 def _descriptions(element: Element, scene: Scene) -> Iterator[str]:
+    if element.name == CANVAS_NAME:
+        yield "the canvas"
     word = WORD_FOR_ROLE.get(element.role, element.role)
     label = _quoted(element.name) if 0 < len(element.name.strip()) <= _LONGEST_NAME else ""
     if not label and (word not in KINDS or not KINDS[word].labelled) and element.role != "terminal":

@@ -29,6 +29,7 @@ TEXT = _kind("text", "text", "link cell header listitem")
 CELL = _kind("cell", "cell")
 ROW = _kind("row", "listitem", "cell text header")
 COLUMN = _kind("header", "header", "text")
+CANVAS = _kind("canvas", "image")
 
 _WORDS: dict[Kind, str] = {
     FIELD: "field,text field,textfield,text box,textbox,input,input field,input box,entry,entry field,spin box",
@@ -50,6 +51,7 @@ _WORDS: dict[Kind, str] = {
     COLUMN: "header,column,column header",
     _kind("icon", "icon image button", "control link listitem menu checkbox switch"): "icon",
     _kind("image", "image", "icon"): "image,picture",
+    CANVAS: "canvas,drawing area",
     _kind("slider", "slider", labelled=True): "slider",
     _kind("scrollbar", "scrollbar"): "scrollbar,scroll bar",
     _kind("terminal", "terminal"): "terminal",

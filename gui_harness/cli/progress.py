@@ -14,6 +14,7 @@ from gui_harness.core.result import Result, StepRecord
 _MARKS = {"done": ("✓", "green"), "skipped": ("–", "dim"), "failed": ("✗", "red"), "planned": ("→", "cyan")}
 # Past these, a loop's steps that send no input are too many to read.
 _ROUNDS_SHOWN = 100
+_MOST_LINES = 21
 _COLOURS = {
     "verified": "bold green",
     "done": "green",
@@ -96,7 +97,9 @@ def print_result(result: Result) -> None:
     cause = f" ({result.reason})" if result.reason and result.reason != result.status else ""
     out.print(as_text(f"{result.status}{cause}", _COLOURS[result.status]), as_text(result.summary), sep=": ")
     for name, value in result.values.items():
-        out.print(as_text(f"{name} = {value}"))
+        lines = value.split("\n") if name in result.tables else [value]
+        more = f"\n… {len(result.tables[name])} rows in all, which --json gives" if len(lines) > _MOST_LINES else ""
+        out.print(as_text(f"{name} = " + "\n".join(lines[:_MOST_LINES]) + more))
     cost = f", ${usage.cost:.4f}" if usage.model_calls and usage.cost is not None else ""
     counts = f"steps: {result.steps_taken}, model calls: {usage.model_calls}{cost}, time: {result.total_time:.1f} s"
     out.print(as_text(f"{counts}\ntrace: {result.run_dir}", "dim"))

@@ -21,8 +21,8 @@ def record(
     as_json: Json = False,
 ) -> None:
     """Watch you do a task, and write it down as a flow."""
+    from gui_harness.core.files import require_place, write_whole
     from gui_harness.desktops.stopping import HOTKEY
-    from gui_harness.flows.files import require_place, write_whole
     from gui_harness.flows.recording.recorder import Recorder
 
     require_place(flow, "the flow")

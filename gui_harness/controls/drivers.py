@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gui_harness.controls import cells, choices, codes, dates, sliders, text, toggles
+from gui_harness.controls import cells, choices, codes, containers, dates, sheets, sliders, text, toggles
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import INPUT_ROLES, Element
 from gui_harness.core.errors import ActionFailed
@@ -39,11 +39,15 @@ def tick(turn: StepContext, found: Found, on: bool) -> Effect:
     return _by_plugin(turn, found, "checked" if on else "unchecked") or toggles.set_value(turn, found, on)
 
 
-def read(turn: StepContext, element: Element) -> str | None:
+def read(turn: StepContext, element: Element, *, scrolling: bool = False) -> str | None:
     if driver := _plugin_for(turn, element):
         with contained("A plugin's driver"):
             return driver.read(element)
     now = (element.live.refresh() if element.live else None) or element
+    if containers.recognises(now):
+        return containers.read_whole(turn, now) if scrolling else containers.read(turn, now)
+    if sheets.is_cell(now) and now.value is None:
+        return sheets.shown(turn, now)
     # A web page's cell has its text as its name, and no value.
     has_value = now.role in VALUE_ROLES and (now.role != "cell" or now.value is not None)
     return (now.value or "") if has_value else now.value or now.name

@@ -81,6 +81,15 @@ def select_text(turn: StepContext, found: Found) -> str:
     return location.evidence
 
 
+def wheel_to_end(turn: StepContext, point: Point, rows: int) -> bool:
+    """Scroll down past about so many rows, or up, and on until nothing moves. Says whether anything did."""
+    notches = max(10, min(abs(rows), 300)) * (1 if rows > 0 else -1)
+    for turns in range(MOST_SCROLLS):
+        if not turn.act(partial(turn.run.desktop.scroll, point, 0, notches), quiet=0.15).changed:
+            return turns > 0
+    raise ActionFailed("It does not stop scrolling, or keeps changing, so its end cannot be found.")
+
+
 def scroll_until(turn: StepContext, point: Point, description: str, purpose: str, ways: list[tuple[int, int]]) -> Found:
     """Turn the wheel each way in turn, for as long as that moves anything, until the target shows."""
     weak: TargetNotFound | Found

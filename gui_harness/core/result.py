@@ -69,6 +69,8 @@ class Result:
     run_dir: str
     # What `read` steps captured, by variable name.
     values: dict[str, str] = field(default_factory=dict)
+    # Those that are tables, as rows by column name.
+    tables: dict[str, list[dict[str, str]]] = field(default_factory=dict)
 
     @property
     def success(self) -> bool:
@@ -97,6 +99,7 @@ class Result:
             "run_dir": self.run_dir,
             "values": self.values,
             "unconfirmed": self.unconfirmed,
+            **({"tables": self.tables} if self.tables else {}),
         }
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from gui_harness.core.errors import HarnessError
@@ -46,6 +46,9 @@ class TextTable:
         close = difflib.get_close_matches(name, self.columns, n=1)
         fix = f'Did you mean "{close[0]}"?' if close else "It has " + ", ".join(f'"{c}"' for c in self.columns) + "."
         raise HarnessError(f'The table has no column "{name}". {fix}', reason="usage")
+
+    def redacted(self, redact: Callable[[str], str]) -> TextTable:
+        return self.of([*map(redact, self.columns)], ([*map(redact, row)] for row in self.rows))
 
     def records(self) -> list[dict[str, str]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -120,9 +120,8 @@ def _require_values(turn: StepContext) -> None:
     """Only now is it known whether the step that sets a variable was run, and whether a `read` gave a table."""
     values, tables = turn.run.values, turn.run.tables
     for name in names_used(turn.step.action):
-        if isinstance(name, TableName) != (name in tables) and (name in tables or name in values):
-            fix = f"Go through it with: for each row in ${{{name}}}:" if name in tables else "Read a table into it."
-            raise HarnessError(f"${{{name}}} is {'' if name in tables else 'not '}a table. {fix}", reason="value")
+        if isinstance(name, TableName) and name in values and name not in tables:
+            raise HarnessError(f"${{{name}}} is not a table. Read a table into it.", reason="value")
         if name not in values and name not in tables:
             raise HarnessError(f"${{{name}}} has no value, since the step that sets it was not run.", reason="value")
 

@@ -122,6 +122,7 @@ class Loop:
             run.meter.usage,
             start.run_dir,
             {name: str(redact(value)) for name, value in run.captured.items()},
+            tables={name: table.redacted(redact).records() for name, table in run.tables.items()},
         )
         run.emit(RunFinished(result))
         return result

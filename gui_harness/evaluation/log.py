@@ -18,10 +18,10 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from gui_harness.core.errors import HarnessError, UsageError
+from gui_harness.core.files import write_whole
 from gui_harness.core.model import Usage
 from gui_harness.evaluation.job import Job, digest, source_commit
 from gui_harness.evaluation.suite import Outcome, Record, Sample
-from gui_harness.flows.files import write_whole
 from gui_harness.models.provider_faults import hide_keys
 
 VERSION = 1

@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gui_harness.core.errors import HarnessError, UsageError
+from gui_harness.core.files import full_disk, write_whole
 from gui_harness.core.result import Result
-from gui_harness.flows.files import full_disk, write_whole
 from gui_harness.flows.recognising import column_names, digest, fingerprints, pair_up
 from gui_harness.flows.rows import Row, Table
 from gui_harness.language.steps import Step

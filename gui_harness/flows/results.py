@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.files import full_disk, require_place, write_whole
 from gui_harness.core.table import column_key
 from gui_harness.documents.tables import as_text
-from gui_harness.flows.files import full_disk, require_place, write_whole
 from gui_harness.flows.journal import Journal
 
 # Writing the file again takes no more than about a twentieth of the time.

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.events import Event, Notice, RunFinished
+from gui_harness.core.files import write_whole
 from gui_harness.core.result import Result
 from gui_harness.engine.executor import Performed
 from gui_harness.flows import generalising
 from gui_harness.flows.anchoring import Anchor
-from gui_harness.flows.files import write_whole
 from gui_harness.flows.pictures import picture_lines, wordless
 from gui_harness.flows.pruning import ObservedStep, prune
 from gui_harness.flows.watching import Watcher

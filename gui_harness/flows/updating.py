@@ -10,8 +10,8 @@ from pathlib import Path
 
 from gui_harness.core.errors import HarnessError
 from gui_harness.core.events import Event, RunFinished
+from gui_harness.core.files import write_whole
 from gui_harness.core.textfile import decode
-from gui_harness.flows.files import write_whole
 from gui_harness.flows.pictures import picture_lines, without_pictures
 from gui_harness.flows.reading import Flow, read_flow
 from gui_harness.flows.saving import Composer

@@ -8,8 +8,8 @@ from typing import Any
 
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 from gui_harness.core.events import RowFinished, RowsStarted
+from gui_harness.core.files import full_disk
 from gui_harness.core.result import Result, RowsResult
-from gui_harness.flows.files import full_disk
 from gui_harness.flows.journal import Journal, job_of, open_journal
 from gui_harness.flows.reading import Flow
 from gui_harness.flows.results import Results, journal_path, results_path

@@ -12,6 +12,7 @@ from gui_harness.core import paths
 from gui_harness.core.desktop import lacking
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Listener, RunStarted
+from gui_harness.core.files import require_place
 from gui_harness.core.result import Result
 from gui_harness.core.table import TextTable
 from gui_harness.engine.checks import Checks
@@ -21,7 +22,6 @@ from gui_harness.engine.loop import Ending, Loop, Planner
 from gui_harness.engine.run_context import START_SECONDS, RunContext
 from gui_harness.engine.trace import TraceWriter
 from gui_harness.flows.anchoring import Anchoring
-from gui_harness.flows.files import require_place
 from gui_harness.flows.reading import Flow, link_task
 from gui_harness.flows.saving import Composer, FlowSaver
 from gui_harness.flows.updating import FlowUpdater

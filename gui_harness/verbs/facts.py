@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
-from gui_harness.controls import drivers
+from gui_harness.controls import drivers, sheets
 from gui_harness.core.element import Element
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.scene import Scene
@@ -73,11 +73,20 @@ class HasValue:
 
     def examine(self, turn: StepContext) -> Finding:
         element = turn.find(self.target, "read", 0, use_model=False).location.element
-        if element is None:
+        if element is None or (held := drivers.read(turn, element)) is None:
             return Finding(None, "nothing can be read there")
-        value, wanted = turn.run.secrets.redact(drivers.read(turn, element) or ""), turn.shown(self.text)
-        holds = plain(value) == plain(wanted) if self.whole else plain(wanted) in plain(value)
-        return Finding(holds, f'the {element} holds "{short(value)}"', (element,))
+        value, wanted = turn.run.secrets.redact(held), turn.shown(self.text)
+        if value and wanted and not self._fits(value, wanted) and sheets.is_cell(element):
+            shown = turn.run.secrets.redact(sheets.shown(turn, element))
+            if shown != value and sheets.could_show(value, shown):
+                seen = f'the {element} holds "{short(value)}" and shows "{short(shown)}"'
+                # OCR confuses a point with a comma, and the value has settled which it is.
+                fits = self._fits(shown.replace(",", "."), wanted.replace(",", "."))
+                return Finding(fits and (not self.whole or sheets.could_show(value, wanted)), seen, (element,))
+        return Finding(self._fits(value, wanted), f'the {element} holds "{short(value)}"', (element,))
+
+    def _fits(self, value: str, wanted: str) -> bool:
+        return plain(value) == plain(wanted) if self.whole else plain(wanted) in plain(value)
 
 
 @dataclass(frozen=True)

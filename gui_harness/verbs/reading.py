@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
-from gui_harness.controls import drivers
+from gui_harness.controls import containers, drivers, sheets, tables
+from gui_harness.core.cells import ADDRESS, parse_range
 from gui_harness.core.desktop import Capability
-from gui_harness.core.errors import AmbiguousTarget, HarnessError, TargetNotFound
-from gui_harness.core.quoting import QUOTED, VARIABLE
+from gui_harness.core.effect import Effect
+from gui_harness.core.errors import ActionFailed, AmbiguousTarget, HarnessError, TargetNotFound
+from gui_harness.core.quoting import VARIABLE
 from gui_harness.core.scene import Depth
 from gui_harness.core.verb import Form, Parts, Verb
 from gui_harness.engine.step_context import StepContext
@@ -17,6 +20,9 @@ from gui_harness.language.steps import Condition, Observation
 from gui_harness.verbs.fact_wordings import FACTS
 from gui_harness.verbs.facts import Fact, Finding, TextShown, short
 from gui_harness.verbs.stored import FileHolds
+from gui_harness.verbs.tables import NAME, keep
+
+_CELLS = re.compile(rf"(?:the )?(?:cells|range) ((?:{ADDRESS}|[a-z]*{VARIABLE})(?:(?::| to )\S+)?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,9 @@ class Read(Verb):
     target: str
     name: str
 
-    forms = (Form("read", "read {target} as {name}", "keeps its text, to be used later as ${NAME}"),)
+    forms = (Form("read", "read {target} as {name}", "keeps its text or a table's rows, for later as ${NAME}"),)
     acts, hint = False, "Give the value a name: read the Total field as total."
-    wordings = (rf"read (?:the clipboard|(?P<target>.+)) as (?P<name>\w+|{QUOTED}|{VARIABLE})",)
+    wordings = (rf"read (?:the clipboard|(?P<target>.+)) as {NAME}",)
 
     @classmethod
     def read(cls, parts: Parts) -> Verb:
@@ -42,15 +48,32 @@ class Read(Verb):
     def sets(self) -> tuple[str, ...]:
         return (self.name,)
 
-    def perform(self, turn: StepContext) -> str:
+    def perform(self, turn: StepContext) -> Effect | str:
+        outcome = self._read(turn)
+        # Any scrolling or selecting was only to see, and is undone.
+        turn.touched = False
+        return outcome
+
+    def _read(self, turn: StepContext) -> Effect | str:
         run = turn.run
-        if self.target:
-            element = turn.commit(turn.find(self.target, "read"), activates=False).element
-            value = drivers.read(turn, element) if element else None
-        else:
+        if cells := _CELLS.fullmatch(self.target):
+            if (wanted := parse_range(written := turn.fill(cells[1]).replace(" to ", ":"))) is None:
+                raise ActionFailed(f'"{written}" is no range of cells. Write one such as A1:C20.')
+            return keep(turn, self.name, sheets.read_range(turn, sheets.find_sheet(turn), wanted))
+        document = containers.is_whole_document(self.target)
+        value = containers.read_document(turn) if document else None
+        if not self.target:
             value = run.desktop.read_clipboard()
+        elif value is None:
+            found = tables.locate(turn, self.target)
+            element = turn.commit(found, activates=False).element
+            if element and tables.recognises(element):
+                return keep(turn, self.name, tables.read(turn, found, self.target))
+            # A field is a part of a document at most, and pixels show a part of one.
+            if element and not (document and (element.role == "field" or element.live is None)):
+                value = drivers.read(turn, element, scrolling=True)
         if value is None:
-            raise HarnessError("There is no text to read there.", reason="not_found")
+            raise HarnessError("No text can be read there.", reason="not_found")
         run.assign(self.name, value)
         return f'{self.name} is "{short(run.secrets.redact(value))}"'
 
@@ -111,7 +134,8 @@ class Expect(Condition):
         return self._observation(turn, self._examine(turn, everywhere=everywhere))
 
     def judge(self, turn: StepContext) -> tuple[bool | None, str]:
-        finding = self._examine(turn)
+        # Or `if "X" is shown` and its opposite would both be false below the fold.
+        finding = self._examine(turn, everywhere=True)
         turn.run.interruptions.accept(self._observation(turn, finding).windows)
         # A file that is not there yet holds nothing.
         holds = bool(finding.holds) if isinstance(self.fact, FileHolds) else finding.holds

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from gui_harness.core.errors import HarnessError, UsageError
+from gui_harness.core.files import write_whole
 from gui_harness.core.textfile import read_text
-from gui_harness.flows.files import write_whole
 from gui_harness.flows.reading import MOST_BYTES, read_flow
 from gui_harness.language.checking import WORK_FOLDER, needed_variables
 from gui_harness.language.parser import Parser

@@ -13,7 +13,7 @@ from playwright.async_api import CDPSession, Error
 
 from gui_harness.core.errors import ActionFailed
 
-_SCRIPTS = ("tree", "roles", "sight", "text", "layers", "dropdowns", "icons", "parts", "scan", "reader")
+_SCRIPTS = ("tree", "roles", "sight", "text", "layers", "dropdowns", "icons", "parts", "tables", "scan", "reader")
 _CLICKS = frozenset({"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"})
 # Each costs a round trip. Any beyond this many are added by the next look.
 _LISTENERS_AT_ONCE = 500

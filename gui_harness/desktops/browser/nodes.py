@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gui_harness.core.element import Character, Element, Word
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Box
+from gui_harness.core.tabular import Rows, Tries
 from gui_harness.desktops.browser.document import Gone
 from gui_harness.desktops.browser.scanning import Found, Placement, Scanner
 from gui_harness.desktops.browser.tab import Tab
+from gui_harness.desktops.browser.tables import TableWalk
 
 if TYPE_CHECKING:
     from gui_harness.desktops.browser.connection import Connection
@@ -104,6 +106,13 @@ class Node:
     def surroundings(self) -> Sequence[Box]:
         placement = self._found.placement.inside(self._view.placement)
         return [placement.box(edges) for edges in self._ask("surroundings") or ()]
+
+    def rows(self, tries: Tries) -> Rows | None:
+        return TableWalk(self._ask, tries).read()
+
+    def parts(self) -> Mapping[object, str] | None:
+        text = self._ask("wholeText")
+        return None if text is None else {self._id: text}
 
     def reveal(self) -> None:
         async def scroll() -> bool:

@@ -10,10 +10,10 @@ from pathlib import Path
 import jinja2
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.files import write_whole
 from gui_harness.evaluation.log import Scores
 from gui_harness.evaluation.reports import wording
 from gui_harness.evaluation.reports.summary import OUTCOMES, PROTOCOLS, Document
-from gui_harness.flows.files import write_whole
 
 _ORDER = ("wrong", "error", "refused")
 _MOST_LISTED = 1000

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gui_harness.core.errors import BudgetExceeded, HarnessError, ModelError
 from gui_harness.core.events import ApprovalRequest, TaskEvent
+from gui_harness.core.files import write_whole
 from gui_harness.core.result import Result
 from gui_harness.core.textfile import read_text
 from gui_harness.engine.guard import Approver
@@ -18,7 +19,6 @@ from gui_harness.fleet.ledgers import RowLedger
 from gui_harness.fleet.objective.plan import Plan, Task, steps_of
 from gui_harness.fleet.objective.planning import Planning
 from gui_harness.fleet.objective.work import Allowance, Assignment, Delivery, Question, Report, Stuck, put_files
-from gui_harness.flows.files import write_whole
 from gui_harness.flows.journal import Journal
 from gui_harness.flows.reading import MOST_BYTES
 from gui_harness.flows.recognising import digest

@@ -12,8 +12,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from gui_harness.core.errors import UsageError
+from gui_harness.core.files import write_whole
 from gui_harness.core.textfile import read_text
-from gui_harness.flows.files import write_whole
 from gui_harness.flows.rows import Row, Table
 from gui_harness.language.checking import WORK_FOLDER, needed_variables, variables_in
 from gui_harness.language.steps import NotSteps, Step, flatten

@@ -12,6 +12,7 @@ from typing import Any
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.events import Listener, Planned
+from gui_harness.core.files import require_place
 from gui_harness.core.result import ObjectiveResult, Result, RowsResult
 from gui_harness.engine.guard import Approver
 from gui_harness.engine.run_context import Answerer
@@ -23,7 +24,6 @@ from gui_harness.fleet.rows import shared_by_workers
 from gui_harness.fleet.running import Fleet, choose_places
 from gui_harness.fleet.scheduler import Policy
 from gui_harness.fleet.sharing import SharedMemory
-from gui_harness.flows.files import require_place
 from gui_harness.flows.journal import Journal
 from gui_harness.flows.recognising import digest
 from gui_harness.flows.rows import Row

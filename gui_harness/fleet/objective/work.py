@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from gui_harness.core.errors import HarnessError, UsageError
 from gui_harness.core.events import ApprovalRequest, Event, RunFinished
+from gui_harness.core.files import write_whole
 from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
 from gui_harness.fleet.objective.plan import Task, steps_of
 from gui_harness.fleet.work import Done, Ran, Runs, Workspace, refusal
-from gui_harness.flows.files import write_whole
 from gui_harness.flows.reading import Flow
 from gui_harness.flows.rows import Row
 from gui_harness.flows.saving import RUN_FLOW

@@ -57,6 +57,11 @@ def table_of(element: Element, scene: Scene) -> Element | None:
     return min(tables, key=lambda each: each.box.area, default=None)
 
 
+def has_column_headers(table: Element, scene: Scene) -> bool:
+    parts = (each for each in scene.overlapping(table.box) if each.window == table.window)
+    return any(len(line) > 1 for line in _lines(each for each in parts if each.role == "header"))
+
+
 def content(cell: Element, others: Iterable[Element]) -> Element:
     """A cell that has no words of its own stands for the one thing in it, or for all their words."""
     if cell.name or cell.value:

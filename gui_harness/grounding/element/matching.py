@@ -14,11 +14,12 @@ from gui_harness.core.target import Target
 from gui_harness.grounding.element.beside import beside_label
 from gui_harness.grounding.element.candidates import Candidate, Fit, candidates, from_pixels
 from gui_harness.grounding.element.columns import in_column, rows
+from gui_harness.grounding.element.grid import has_column_headers
 from gui_harness.grounding.element.labels import Likeness
 from gui_harness.grounding.element.layout import blocking_dialog, same_program
 from gui_harness.grounding.element.query import Query, readings
 from gui_harness.grounding.element.relations import SAME_DISTANCE, Relations, is_in
-from gui_harness.grounding.element.roles import CELL, FIELD, KIND_FOR_PURPOSE, ROW, Kind
+from gui_harness.grounding.element.roles import CELL, FIELD, KIND_FOR_PURPOSE, KINDS, ROW, Kind
 
 _KEY_REACH = 80
 
@@ -84,6 +85,9 @@ class _Matcher:
             found = min(found, self._otherwise(query, implied), key=lambda some: some[0].rank[:2] if some else (2, 2))
         if query.ordinal is not None:
             return _counted(found, query.ordinal)
+        if query.kind is KINDS["table"] and not query.label:
+            # Side bars and palettes are built as tables too.
+            found = _prefer(found, lambda table: has_column_headers(table, self.scene))
         return self._by_purpose(self._keys_first(_best_by(found, lambda candidate: candidate.rank)), anchor)
 
     def _narrowed(self, found: list[Candidate], query: Query) -> list[Candidate]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from gui_harness.core.element import Character, Element
 from gui_harness.core.geometry import Box
+from gui_harness.core.tabular import Rows, Tries
 from gui_harness.desktops.trees.node import Node
 from gui_harness.desktops.trees.vocabulary import Role, states_of
 from gui_harness.perception.accessibility import calls
@@ -15,6 +16,7 @@ from gui_harness.perception.accessibility.calls import Steps, Unresponsive, get,
 from gui_harness.perception.accessibility.node import read_details, read_node
 from gui_harness.perception.accessibility.program import Program
 from gui_harness.perception.accessibility.sheets import cell_path, read_cell
+from gui_harness.perception.accessibility.whole_table import read_parts, read_whole_table
 
 T = TypeVar("T")
 
@@ -30,6 +32,10 @@ class LiveNode:
         self._program = program
         self._node = node
 
+    @property
+    def in_sheet(self) -> bool:
+        return self._node.cell is not None
+
     def refresh(self) -> Element | None:
         return self._run(self._refresh(), None)
 
@@ -40,6 +46,12 @@ class LiveNode:
 
     def selection(self) -> tuple[int, int] | None:
         return self._run(self._selection(), None)
+
+    def rows(self, tries: Tries) -> Rows | None:
+        return read_whole_table(self._program, self._node.path, tries)
+
+    def parts(self) -> Mapping[object, str] | None:
+        return self._run(read_parts(self._node.path), None)
 
     def _run(self, steps: Steps[T], otherwise: T) -> T:
         try:

@@ -94,6 +94,10 @@ def read_cell(cell: Node) -> Steps[bool]:
     if path is None:
         return False
     state, text = yield [accessible(path, "GetState"), method(path, "Text", "GetText", 0, -1)]
+    if text == "":
+        # A formula that ends in an error has no text, though the cell shows one.
+        (attributes,) = yield [accessible(path, "GetAttributes")]
+        text = None if attributes and attributes.get("Formula") else text
     cell.state, cell.value = state_bits(state), text
     cell.holds_focus = bool(cell.state & FOCUSED)
     return True

@@ -67,6 +67,10 @@ return {
     return { items, hidesContent: scan.hidesContent, hosts: hosts.length, stamp: stamped ? stampOf(scan) : [] };
   },
 
+  tableView,
+  scrollTable,
+  wholeText: (id) => nodeOf(id) && cellText(nodeOf(id), true, "\n").replace(/\n+/g, "\n"),
+
   layers: () => pageLayers().map(({ element, ...layer }) => layer),
 
   surroundings: (id) => nodeOf(id) && surroundingsOf(nodeOf(id)),

@@ -147,3 +147,27 @@ def test_tasks_are_read_as_people_save_them(tmp_path, encoding):
     (tmp_path / "t.txt").write_bytes('# note\r\n  type "é, a" \r\n\r\npress enter'.encode(encoding))
     rows = read_tasks(tmp_path / "t.txt").rows
     assert [(row.number, row.line, *row.cells) for row in rows] == [(1, 2, 'type "é, a"'), (2, 4, "press enter")]
+
+
+@pytest.mark.parametrize("closing_page", ["Bye", "Oops"])
+def test_called_flows_travel_and_the_once_only_blocks_run_on_each_desktop(fleet, closing_page):
+    called = Path(write("in.flow", 'go to "${url}/in"\nread the text right of "Key" as key'))
+    flow = """before the first row:
+      do "in.flow"
+    if ${n} is less than 4:
+      reject the row because "too small"
+    go to "${url}/row?${key}${n}"
+    after the last row:
+      go to "${url}/out"
+      expect "Bye" within 1 second
+    """.replace("\n    ", "\n")
+    with Site() as site:
+        for path, body in {"/in": "<b>Key</b> <button>k</button>", "/row": "Done", "/out": closing_page}.items():
+            site.add(body, path)
+        rows = ("--each", write("rows.csv", "n\n1\n2\n3\n4\n5"), "--var", f"url={site.url}", *PATIENT)
+        gone = {"before_call": lambda *_: called.unlink(missing_ok=True)}
+        ran = fleet("replay", write("a.flow", flow), *rows, "--desktops", "browser", **gone)
+    report = json.loads(ran.out)
+    assert [path for path in site.requests if "favicon" not in path] == ["/in", "/row?k4", "/row?k5", "/out"]
+    assert report["counts"] == {"rejected": 3, "done": 2}
+    assert report["reason"] == ("rows" if closing_page == "Bye" else "closing")

@@ -9,7 +9,7 @@ SEED = 7001
 SLICES = {
     "browser": "sign_dropped changed_on_blur button_changes_on_hover old_message_and_failed_request message_renewed",
     "accessibility": "cut_at_a_limit reset_by_a_later_field old_message_and_inline_error every_kind",
-    "pixels": "digits_swapped slow_reply",
+    "pixels": "digits_swapped form_cleared",
 }
 
 

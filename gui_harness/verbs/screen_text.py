@@ -17,7 +17,8 @@ from gui_harness.grounding.element.layout import in_row
 
 # Letters whose capitals differ in size alone, which OCR cannot always tell apart.
 _LOOKALIKES = str.maketrans("COSUVWXZKPI", "cosuvwxzkpl")
-
+# OCR may read a border, a caret or an icon as this many.
+_STRAY_LETTERS = 2
 
 # Each showing of a text, with its element. A showing that comes anew has another key.
 Showings = dict[Hashable, Element | None]
@@ -64,8 +65,10 @@ def showings(scene: Scene, text: str) -> Showings:
         line = plain(line)
         for match in patterns[pixels].finditer(line.translate(_LOOKALIKES) if pixels else line):
             if not (deniable and key != "value" and _DENIED.search(line[max(0, match.start() - 40) : match.start()])):
-                counts[key] += 1
-                found[key, counts[key]] = element
+                # On pixels, "Added Ada" is another showing than the field's "Ada".
+                kind = (key, len(_letters(line)) > len(_letters(text)) + _STRAY_LETTERS) if key == "pixels" else key
+                counts[kind] += 1
+                found[kind, counts[kind]] = element
         # A message that is written again with the same words is a new node of its page.
         if (
             element

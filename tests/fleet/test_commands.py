@@ -151,7 +151,7 @@ def test_tasks_are_read_as_people_save_them(tmp_path, encoding):
 
 @pytest.mark.parametrize("closing_page", ["Bye", "Oops"])
 def test_called_flows_travel_and_the_once_only_blocks_run_on_each_desktop(fleet, closing_page):
-    called = Path(write("in.flow", 'go to "${url}/in"\nread the text right of "Key" as key'))
+    called = Path(write("in.flow", 'go to "${url}/in"\nread the Key field as key'))
     flow = """before the first row:
       do "in.flow"
     if ${n} is less than 4:
@@ -162,12 +162,12 @@ def test_called_flows_travel_and_the_once_only_blocks_run_on_each_desktop(fleet,
       expect "Bye" within 1 second
     """.replace("\n    ", "\n")
     with Site() as site:
-        for path, body in {"/in": "<b>Key</b> <button>k</button>", "/row": "Done", "/out": closing_page}.items():
+        for path, body in {"/in": "<label>Key <input value=k>", "/row": "Done", "/out": closing_page}.items():
             site.add(body, path)
         rows = ("--each", write("rows.csv", "n\n1\n2\n3\n4\n5"), "--var", f"url={site.url}", *PATIENT)
         gone = {"before_call": lambda *_: called.unlink(missing_ok=True)}
-        ran = fleet("replay", write("a.flow", flow), *rows, "--desktops", "browser", **gone)
-    report = json.loads(ran.out)
-    assert [path for path in site.requests if "favicon" not in path] == ["/in", "/row?k4", "/row?k5", "/out"]
+        ran = fleet("replay", write("a.flow", flow), *rows, "--desktop", "browser", "--desktops", 1, **gone)
+    report = ran.document
+    assert [path for path in site.requests if "favicon" not in path] == ["/in", "/row?k4", "/row?k5", "/out"], report
     assert report["counts"] == {"rejected": 3, "done": 2}
     assert report["reason"] == ("rows" if closing_page == "Bye" else "closing")

@@ -108,6 +108,9 @@ def _meant(scene: Scene, point: Point, window: Window | None) -> Element | None:
         return [each for each in things if each.window == (window and window.id)]
 
     under = usable(scene.at(point))
+    if any(map(is_canvas, scene.at(point))):
+        # Its shapes are what was drawn, and no controls.
+        under = [each for each in under if each.name or each.role == "icon"]
     # The words in a field are its content, and a control's own words are part of it.
     holder = next((each for each in under if each.role in INPUT_ROLES or (each.name and each.role != "text")), None)
     if under:

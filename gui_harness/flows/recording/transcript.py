@@ -161,7 +161,9 @@ class Transcript:
         window = then.window_at(end)
         if window and window.kind == "popup" and window.box.width > 100:
             return False
-        lands_on_words = self.namer.look(click.moment, end)[0] is not None
+        words, destination, _ = self.namer.look(click.moment, end)
+        # Blank paper looks like a text area.
+        lands_on_words = bool(words and destination and (destination.live or destination.name or destination.value))
         step = places.is_about_places(source, end, lands_on_words) and places.drag_step(
             [click.point, *click.way, end], scene
         )

@@ -135,8 +135,10 @@ class Parser:
                 return verb.hint
         if hint := blocks.hint(clause):
             return hint
-        words = [re.split("[ []", form.template)[0] for verb in self.verbs for form in verb.forms]
-        close = difflib.get_close_matches(clause.partition(" ")[0].lower(), words, n=1, cutoff=0.75)
+        words = {re.split("[ []", form.template)[0]: verb for verb in self.verbs for form in verb.forms}
+        if (first := clause.partition(" ")[0].lower()) in words:
+            return words[first].hint
+        close = difflib.get_close_matches(first, words, n=1, cutoff=0.75)
         return f'Did you mean "{close[0]}"?' if close else ""
 
 

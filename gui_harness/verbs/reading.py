@@ -33,7 +33,8 @@ class Read(Verb):
     name: str
 
     forms = (Form("read", "read {target} as {name}", "keeps its text or a table's rows, for later as ${NAME}"),)
-    acts, hint = False, "Give the value a name: read the Total field as total."
+    acts = False
+    hint = "Give the value a name: read the Total field as total. For pages, end with: clicking Next for more."
     wordings = (rf"read (?:the clipboard|(?P<target>.+)) as {NAME}",)
 
     @classmethod

@@ -75,6 +75,7 @@ class Save(Offscreen):
     file: str
 
     forms = (Form("save_table", "save {table:words} to {file}", "writes a table, as ${NAME}, to .csv, .xlsx or .json"),)
+    hint = 'To save a table, write: save ${invoices} to "invoices.csv". To save a document: press ctrl+s.'
     starts = rf"save(?= {VARIABLE})"
     wordings = (rf"save (?P<table>{VARIABLE}) (?:to|as) (?:the file )?(?P<file>{TEXT})",)
 

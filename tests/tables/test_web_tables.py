@@ -126,7 +126,8 @@ def test_a_document_or_a_list_gives_its_content(run):
 
 
 def test_saving_is_checked_before_anything_is_done(run):
-    for step, message in {'save ${u} to "a.csv"': "is not a table", 'save ${t} to "a.txt"': r"\.csv, \.xlsx"}.items():
+    faults = {'save ${u} to "a.csv"': "is not a table", 'save ${t} to "a.txt"': r"\.csv, \.xlsx"}
+    for step, message in {**faults, '\nsave t to "a.csv"': "To save a table, write"}.items():
         with pytest.raises(HarnessError, match=message):
             run("", f"read the table as t; {step}")
 

@@ -129,11 +129,13 @@ class _DateField:
         return self._confirm() or self._pick() or self._fail()
 
     def _objects(self) -> bool:
-        """Whether a field that held a date has made something else of the text, or marks it as wrong."""
-        now = self._now()
-        if now is None or Moment.read(self._old) is None:
+        """Whether a field that held a date changes the text when it is left, or marks it as wrong."""
+        if Moment.read(self._old) is None:
             return False
-        return "invalid" in now.states or not self._wanted.agrees(Moment.read(now.value or ""))
+        self._leave()
+        self._turn.run.screen.rest(_SECONDS / 4)
+        now = self._now()
+        return now is not None and ("invalid" in now.states or now.value != self._value)
 
     def _shows_calendar(self) -> bool:
         """One that was there before is a part of the page."""
@@ -157,14 +159,28 @@ class _DateField:
 
     def _type(self, written: str) -> Effect | str | ActionFailed:
         """A field may write the date in its own way as it is typed, which only the end will show."""
-        if self._is_in_parts and self._has_keyboard() and self._go_to_first_part():
-            return self._turn.act(partial(self._turn.desktop.type_text, written)).describe()
+        if self._is_in_parts and self._has_keyboard():
+            if len(re.findall(r"\w+", written)) > len(re.findall(r"\w+", self._old)):
+                raise ActionFailed(f'The {self._element} has no place for all of "{written}". It shows "{self._old}".')
+            # The 31st is refused until the month has one.
+            for _ in range(2):
+                if self._shown() != written:
+                    self._turn.act(partial(self._type_parts, written), quiet=0.1)
+            return Effect.unconfirmed("its parts were typed")
         try:
             return text.set_value(self._turn, self._again(), written)
         except ActionFailed as failure:
             if failure.reason != "no_effect":
                 raise
             return failure
+
+    def _type_parts(self, written: str) -> None:
+        """A full part may move the caret on, and a separator would then move it past the next."""
+        desktop, tab = self._turn.desktop, Chord("tab")
+        for index, part in enumerate(re.findall(r"\w+", written)):
+            for chord in (Chord("home"), *([tab] * index or [tab, Chord("tab", ("shift",))])):
+                desktop.press(chord)
+            desktop.type_text(part)
 
     @cached_property
     def _is_in_parts(self) -> bool:
@@ -173,10 +189,9 @@ class _DateField:
         if turn.run.screen.page or Moment.read(self._old) is None:
             return False
         turn.act(partial(turn.desktop.click, turn.commit(self._found, activates=False).point), reaction=0.05)
-        return any(self._has_keyboard() for _ in turn.run.screen.tries(_SECONDS)) and self._go_to_first_part()
+        return any(self._has_keyboard() for _ in turn.run.screen.tries(_SECONDS)) and self._keeps_tab()
 
-    def _go_to_first_part(self) -> bool:
-        """On to the second part and back selects the first. False if that left the field on the way."""
+    def _keeps_tab(self) -> bool:
         self._press(Chord("home"), Chord("tab"))
         stayed = self._has_keyboard()
         self._press(Chord("tab", ("shift",)))

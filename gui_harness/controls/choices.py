@@ -13,15 +13,14 @@ from gui_harness.core.effect import Effect, joined
 from gui_harness.core.element import TICKED_ROLES, Choices, Element
 from gui_harness.core.errors import ActionFailed, TargetNotFound
 from gui_harness.core.geometry import Box
-from gui_harness.core.scene import Depth
+from gui_harness.core.scene import Depth, Scene
 from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import StepContext
 from gui_harness.language.steps import Items
 
 _SECONDS = 2.0
 _ROWS = ("listitem", "cell")
-# On pixels, a list that is always open looks like a text area.
-_OPEN = ("list", "table", "group", "textarea")
+_OPEN = ("list", "table", "group")
 
 
 def descriptions(turn: StepContext, items: Items, purpose: str) -> Sequence[str]:
@@ -71,9 +70,17 @@ def set_value(turn: StepContext, source: Found, items: Items) -> Effect | str:
     holder = source.location.element
     if holder and isinstance(holder.live, Choices):
         return _choose_directly(turn, source, holder, holder.live, items)
-    if holder and holder.role in _OPEN and not (holder.role == "textarea" and holder.live):
+    if holder and _is_open(holder, source.scene):
         return _choose_in_open(turn, source, holder, items)
     return Dropdown(turn, source).choose(items) if items.parts else tags.clear(turn, source)
+
+
+def _is_open(holder: Element, scene: Scene) -> bool:
+    """On pixels, a list that is always open looks like a text area, or like a field with several lines."""
+    if holder.live or holder.role in _OPEN:
+        return holder.role in _OPEN
+    inside = (each for each in scene.overlapping(holder.box) if each.role == "text" and each.window == holder.window)
+    return holder.role == "textarea" or len({each.box.y0 // 8 for each in inside}) > 2
 
 
 def _choose_in_open(turn: StepContext, source: Found, holder: Element, items: Items) -> Effect | str:

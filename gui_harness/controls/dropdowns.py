@@ -14,7 +14,7 @@ from gui_harness.core.element import CONTAINER_ROLES, Element, Window
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.keys import Chord
-from gui_harness.core.scene import Depth
+from gui_harness.core.scene import Depth, Scene
 from gui_harness.engine import finding
 from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import StepContext, focused_element
@@ -46,6 +46,7 @@ class Dropdown:
         self._other_popups = {self._holder.window}
         self._filter = ""
         self._offered: set[str] = set()
+        self._chosen: set[str] = set()
 
     def choose(self, items: Items) -> Effect | str:
         self.open()
@@ -100,7 +101,7 @@ class Dropdown:
             return True
         # Where the list is no window, some of its options must still be there.
         still = {each.name for each in self.options.all(in_view=True, anew=True)} if self._offered else set()
-        return len(still & self._offered) > 1
+        return len(still & self._offered) > 1 and bool(still & self._offered - self._chosen)
 
     def _popup(self) -> Window | None:
         opened = (each for each in reversed(self._screen.windows()) if each.kind == "popup")
@@ -134,6 +135,7 @@ class Dropdown:
             return Element("listitem", label, now.box)
         asked = not self.options.has(description) and self._type_filter(label)
         option = self.options.find(description, arriving=asked)
+        self._chosen.add(option.name)
         if not (lists(held, option.name) and (option.states & {"selected", "checked"} or ", " in held)):
             self.click(description, option)
         return option
@@ -183,7 +185,18 @@ class Dropdown:
         level = (each for each in parts if box.y0 <= each.box.center.y < box.y1)
         texts = [text for each in level for text in (each.value, each.name, *each.aliases) if text]
         # OCR may read the arrow as a last word.
-        return texts if holder.live else [*texts, *(_ARROW_READ.sub("", text) for text in texts)]
+        return [*texts, *(self._beside(box, scene) if holder.live else (_ARROW_READ.sub("", text) for text in texts))]
+
+    def _beside(self, box: Box, scene: Scene) -> list[str]:
+        """Some lists keep their heading, and show what was chosen next to it. What stood there before is no sign."""
+
+        def words(among: Scene, around: Box) -> set[str]:
+            near = among.overlapping(around.grow(2 * around.height))
+            own = (each for each in near if each.window == self._holder.window)
+            return {each.name for each in own if each.role in ("text", "link", "button")}
+
+        fresh = (words(scene, box) - words(self._source.scene, self._holder.box)) & self._chosen
+        return [] if not fresh or self._is_open() else sorted(fresh)
 
     def _shows(self, texts: Sequence[str], name: str) -> bool:
         """What is exactly another of its options is no misreading of this one."""

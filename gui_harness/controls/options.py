@@ -22,6 +22,7 @@ from gui_harness.language.steps import Items
 _NO_OPTIONS = CONTAINER_ROLES | INPUT_ROLES | {"combobox", "scrollbar"}
 # How long a part of a name is doubted, in case the whole name is still on its way.
 _PATIENCE = 1.0
+_FEWEST_ROWS = 3
 
 
 def label_of(turn: StepContext, description: str) -> str:
@@ -111,7 +112,9 @@ class Options:
         """A long list may hold only the options that are in view."""
         for way in (1, -1):
             for _ in range(MOST_SCROLLS):
-                if not (before := self.all(in_view=True)):
+                # With fewer rows it may be no list, and the wheel would change whatever is there.
+                before = self.all(in_view=True)
+                if len({each.box.y0 for each in before}) < _FEWEST_ROWS:
                     return False
                 area = Box.around(each.box for each in before)
                 notches = max(1, area.height // 150 if self._screen.page else len(before) // 5)

@@ -7,12 +7,13 @@ from typing import Any
 from gui_harness.core.element import INPUT_ROLES
 from gui_harness.core.geometry import Box
 from gui_harness.desktops.trees.node import EMBEDDED_OBJECT, Node, Placement, tidy
-from gui_harness.desktops.trees.vocabulary import DEFUNCT, EDITABLE, LABELLED_BY, SHOWING, Role, role_of
+from gui_harness.desktops.trees.vocabulary import DEFUNCT, EDITABLE, EXPANDABLE, LABELLED_BY, SHOWING, Role, role_of
 from gui_harness.perception.accessibility import calls
 from gui_harness.perception.accessibility.calls import Call, Steps, accessible, get, method, path_of
 
 # Of a longer text, a scan takes only the part in view.
 _LONGEST_VALUE = 4000
+_HEADING_HEIGHT, _LETTER_WIDTH = 18, 6
 _LABELLED = INPUT_ROLES | {"combobox", "slider", "switch", "table", "list"}
 
 
@@ -54,6 +55,11 @@ def read_details(node: Node, *, whole: bool = False) -> Steps[None]:
         tasks.append(_read_caption(node))
     elif role == "link" and node.web and node.box and node.box.height >= 24:
         tasks.append(_read_first_line(node))
+    if node.number == Role.TOGGLE_BUTTON and node.state & EXPANDABLE and node.box and not node.web:
+        # A heading that folds has the box of all that is under it, and takes a click only on its arrow and words.
+        x, y = node.box.x0, node.box.y0
+        words = Box(x, y, x + _HEADING_HEIGHT + _LETTER_WIDTH * len(node.name), y + _HEADING_HEIGHT)
+        node.first_line = words.clip(node.box) if node.name and node.box.width > 2 * words.width else None
     yield from calls.together(tasks)
 
 

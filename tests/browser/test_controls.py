@@ -15,8 +15,11 @@ PAGE = """<style>p { margin: 4px } #code input { width: 20px }
     <div id=days></div></div>
     <p id=code><input aria-label=Code maxlength=1> <input maxlength=1> <input maxlength=1> <input maxlength=1>
     <p><label>Size <select id=size onchange="selectedIndex = 0"><option>Small<option>Large</select></label>
-    <label>Dock <select id=dock><option>North<option>West</select></label>
+    <label style=cursor:pointer>Dock</label> <select id=dock><option>North<option>West</select>
     <label>Extras <select id=extras multiple><option selected>Cup<option selected>Lid<option>Straw</select></label>
+    <p><b role=combobox aria-expanded=false onclick="goals.hidden = false">Goal</b> <span id=goal>None</span></p>
+    <div id=goals role=listbox hidden style="position: absolute; background: #fff"
+      onclick="hidden = true; goal.textContent = event.target.textContent"><p role=option>Fast<p role=option>Safe</div>
     <details id=more><summary>More</summary>Hidden</details>
     <table role=grid><tr><td role=gridcell>Grace<td role=gridcell id=limit ondblclick=edit(this)>200</table>
     <button onpointerenter="dock.selectedIndex = 0" onclick="document.title = 'sent'">Send</button><script>
@@ -38,7 +41,7 @@ PAGE = """<style>p { margin: 4px } #code input { width: 20px }
       dates: () => [born, due, folder, pickup].map(each => each.value),
       code: () => [...code.children].map(each => each.value),
       extras: () => [...extras.selectedOptions].map(each => each.value),
-      more: () => more.open, limit: () => limit.textContent,
+      more: () => more.open, goal: () => goal.textContent, limit: () => limit.textContent,
     };
     onhashchange = () => document.title = `=${held[location.hash.slice(1).replace(/\\d/, "")]()}`</script>"""
 
@@ -66,6 +69,7 @@ def page(gui, site):
             "2031-02-03,03/02/2031,2031-02-03,3 February 2031",
         ),
         ('type "48-29" into Code', "code", "4,8,2,9"),
+        ("select Safe from Goal", "goal", "Safe"),
         ("deselect Cup from Extras", "extras", "Lid"),
         ("select nothing from Extras", "extras2", ""),
         ("expand More; expand More", "more", "true"),

@@ -70,6 +70,7 @@ function inferredRole(element, style) {
 
 // Such a label listens for clicks only to pass them on.
 function namesAField(label) {
+  if (label.localName === "label" && label.nextElementSibling?.matches("select, textarea, input:read-write")) return true;
   const named = label.id && label.getRootNode().querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`);
   return Boolean(named) && (label.localName === "label" || isFormField(named) || ariaRole(named) === "combobox");
 }

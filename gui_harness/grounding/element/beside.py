@@ -32,6 +32,9 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         gap, nearest = min(in_the_way, key=lambda pair: (pair[0], -pair[1].box.area), default=(0, None))
         if nearest and nearest.role == "text" and way == "right":
             nearest = _rest_of_input(nearest, others) or nearest
+        if nearest and nearest.role in ("listitem", "cell") and kind is LIST:
+            holders = (other for other in others if other.role == "list" and not other.box.overlaps(label.box))
+            nearest = next((other for other in holders if other.box.encloses(nearest.box)), nearest)
         suits = nearest and nearest.role in roles and (way != "left" or nearest.role in TICKED_ROLES)
         suits = suits or (nearest and "field" in kind.roles and _is_spin_box(nearest, others))
         suits = suits or (nearest and kind is LIST and _may_be_a_list(nearest, way))

@@ -46,7 +46,15 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
             continue
         if not _labelled_otherwise(nearest, way, label, others):
             return nearest
-    return None
+    return _thumb_below(label, others) if "slider" in kind.roles else None
+
+
+def _thumb_below(label: Element, others: Sequence[Element]) -> Element | None:
+    """A slider may be known only by its thumb, which stands anywhere along the line under its label."""
+    box, line = label.box, label.box.height
+    strip = Box(box.x0 - line, box.y1, box.x0 + 60 * line, box.y1 + 2 * line)
+    thumbs = [other for other in others if other.role == "slider" and strip.contains(other.box.center)]
+    return thumbs[0] if len(thumbs) == 1 and not re.search(r"[^\W\d]", thumbs[0].name) else None
 
 
 def _neighbours(element: Element, scene: Scene) -> list[Element]:

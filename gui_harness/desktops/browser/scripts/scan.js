@@ -139,6 +139,8 @@ class Scan {
   describe(element, style, place) {
     const tag = element.localName;
     if (FRAMES.includes(tag)) return this.addFrame(element, style, place);
+    // Options that hang out of their list's frame are no part of its name.
+    if (place.list && floats(element) && !meets(boxOf(element), inset(boxOf(place.list)))) place.named = false;
     const role = declaredRole(element) ?? (place.named ? crossRole(element, place) : inferredRole(element, style));
     if (role) return this.addControl(element, role, place);
     if ([...PIXELS_ONLY, "img"].includes(tag) || ariaRole(element) === "img") return this.addPicture(element, place);
@@ -191,6 +193,7 @@ class Scan {
     const [name = "", shown = ""] = names.filter((each) => !/^\(.*\)$/.test(each)).map((each) => each.toLowerCase());
     const differs = givenName(element) && shown.length > 3 && !name.includes(shown) && value === null;
     place.host = role === "icon" ? null : element;
+    place.list = role === "combobox" ? element : null;
     place.named ||= name.length <= LONGEST_LABEL && !differs;
     return !isFormField(element);
   }

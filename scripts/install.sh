@@ -28,6 +28,7 @@ packages=(
 )
 test_packages=(
     chromium drawing galculator xterm thunar libreoffice-calc libreoffice-gtk3 tesseract-ocr
+    tesseract-ocr-rus tesseract-ocr-ell tesseract-ocr-kor tesseract-ocr-ara
     xdotool x11-xkb-utils x11-xserver-utils python3-gi python3-pyatspi gir1.2-gtk-3.0
     gir1.2-gtk-4.0 python3-pyqt5 python3-pyqt6 qt6-qpa-plugins python3-tk
     tigervnc-standalone-server tigervnc-tools

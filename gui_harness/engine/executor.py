@@ -57,6 +57,8 @@ def perform(run: RunContext, step: Step, number: int, checks: Checks) -> Perform
     turn = StepContext(run, step, number, before_input=checks.before_input)
     started, used = time.monotonic(), run.meter.usage
     run.emit(StepStarted(number, redact(step.text), redact(step.thought), step.within))
+    # What is typed need not be read, and its field is sought by its label.
+    run.screen.seek_script_of(" ".join(step.action.targets) if step.action.sends == "text" else turn.shown(step.text))
     before = run.screen.latest if step.by_model and step.acts else None
     outcome, said, error = _attempt(turn, checks)
     change = turn.change

@@ -18,6 +18,7 @@ from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.desktops.own_terminal import own_terminal
 from gui_harness.engine.secrets import Secrets
+from gui_harness.perception.ocr.scripts import languages_of
 from gui_harness.perception.perceiver import Perceiver
 from gui_harness.perception.reading_order import reading_order
 
@@ -74,6 +75,11 @@ class Screen:
         self._control = control
         self.page = desktop if isinstance(desktop, Page) else None
         self._latest: Scene | None = None
+        self._unsought: list[str] = []
+
+    def seek_script_of(self, text: str) -> None:
+        """Have the next reading of pixels, and all after it, look for the script that this text is in."""
+        self._unsought += [text] if languages_of([text]) else []
 
     @property
     def latest(self) -> Scene:
@@ -92,6 +98,9 @@ class Screen:
         return self._observe(depth, wanted, region, frame)
 
     def _observe(self, depth: Depth, wanted: Sequence[str], region: Box | None, frame: Frame | None) -> Scene:
+        if self._unsought and depth >= Depth.TEXT:
+            texts, self._unsought = self._unsought, []
+            self._perceiver.observe(Depth.TEXT, region=region, wanted=texts, frame=frame)
         if self._secrets:
             # A secret can be hidden only where it has been read.
             scene = self._perceiver.observe(max(depth, Depth.TEXT), region=region, frame=frame)

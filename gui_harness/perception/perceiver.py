@@ -14,6 +14,7 @@ from gui_harness.core.protocols import Look, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.perception.changes import changed_boxes
 from gui_harness.perception.fusion import Layer, fuse
+from gui_harness.perception.ocr.scripts import languages_of
 from gui_harness.perception.vetting import vet
 from gui_harness.plugins.registry import describe_fault
 
@@ -36,7 +37,8 @@ class _Channel:
             last is not None
             and self.depth >= Depth.TEXT
             and not look.changed
-            and last.wanted in ((), look.wanted)
+            # A script is read only once a label in it is wanted.
+            and (last.wanted == look.wanted or (not last.wanted and not languages_of(look.wanted)))
             and (last.region, last.windows, last.known) == (look.region, look.windows, look.known)
         )
 

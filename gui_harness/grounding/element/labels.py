@@ -22,6 +22,8 @@ class Likeness(IntEnum):
 
 _LEVELS = Likeness.EXACT, Likeness.TRIMMED, Likeness.CASE, Likeness.MISREAD, Likeness.MISREAD
 _SAME_MARKS = str.maketrans("’‘“”–—−\u00a0", "''\"\"--- ")
+# Cyrillic and Greek letters that are drawn as Latin ones are, as in "ОК".
+_AS_LATIN = str.maketrans("АВЕКМНОРСТХаеорсухіΑΒΕΖΗΚΜΝΟΡΤΥΧο", "ABEKMHOPCTXaeopcyxiABEZHKMNOPTYXo")
 _KEY_FACES = {"×": "*", "÷": "/"}
 # A shortcut, an access key such as "[e]" or "[alt-shift-e]", or the mnemonic of a script that has no Latin letters.
 _KEYS = r"[(\[](?i:Ctrl|Alt|Shift|F\d)[^)\]]*[)\]]|\[[a-z]\]|(?<=[^\x00-\u2e7f])\([A-Z]\)"
@@ -42,10 +44,11 @@ def plain(text: str) -> str:
 def _forms(text: str) -> tuple[str, str, str, str, str]:
     exact = plain(text)
     trimmed = _DECORATION.sub("", exact).removeprefix("the ")
+    latin = trimmed.translate(_AS_LATIN)
     # Digits stay apart from letters and from each other: a different number is never a match.
     # Many fonts draw "I" and "l" alike. They only draw "i" and "l", or "rn" and "m", nearly so.
-    drawn = re.sub(r"(?<!\d) | (?!\d)", "", trimmed.replace("I", "l").casefold())
-    drawn = drawn if len(drawn) > 2 else trimmed.casefold()
+    drawn = re.sub(r"(?<!\d) | (?!\d)", "", latin.replace("I", "l").casefold())
+    drawn = drawn if len(drawn) > 2 else latin.casefold()
     blurred = drawn.replace("i", "l").replace("rn", "m") if len(drawn) > 2 else drawn
     return exact, trimmed, trimmed.casefold(), drawn, blurred
 

@@ -10,8 +10,10 @@ from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Target
+from gui_harness.grounding.element.candidates import from_pixels
 from gui_harness.grounding.element.naming import name_element
 from gui_harness.grounding.element.query import readings
+from gui_harness.perception.ocr.scripts import advice
 
 _MOST_LISTED = 6
 
@@ -51,5 +53,7 @@ def absent(target: Target, scene: Scene) -> TargetNotFound:
     message = f"Nothing on the screen matches {target.description.rstrip('.')}."
     if near:
         message += f" The nearest: {'; '.join(near)}."
+    if any(from_pixels(each) for each in scene.elements) and (install := advice([target.description])):
+        message += f" {install}"
     dialog = next((window for window in reversed(scene.windows) if window.kind == "dialog"), None)
     return TargetNotFound(f"{message} {describe_dialog(dialog, scene)}" if dialog else message)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import io
+import shutil
 import subprocess
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.frame import Pixels
@@ -19,12 +23,14 @@ _SECONDS = 120
 _ENLARGED_UP_TO_PIXELS = 2560 * 1600
 _MARGIN = 10
 _LEAST_CONFIDENCE = 0.2
+_STRIP_HEIGHT = 32
+_TABLE = "-c", "tessedit_create_tsv=1"
 
 
 class TesseractEngine:
     def __init__(self, context: Context) -> None:
         wanted = languages(context, "tesseract") or ["eng"]
-        installed = _run("--list-langs").splitlines()[1:]
+        installed = installed_languages()
         if absent := [language for language in wanted if language not in installed]:
             raise UsageError(
                 f'Tesseract has no data for "{absent[0]}". Install it, or choose tesseract.languages from: '
@@ -35,8 +41,32 @@ class TesseractEngine:
     def read(self, pixels: Pixels) -> list[TextLine]:
         scale = 2 if pixels.shape[0] * pixels.shape[1] <= _ENLARGED_UP_TO_PIXELS else 1
         picture = cv2.imencode(".pgm", _as_print(pixels, scale))[1].tobytes()
-        sparse_text = ("--psm", "11", "-c", "tessedit_create_tsv=1")
-        return _lines(_run("stdin", "stdout", "-l", self._languages, *sparse_text, picture=picture), scale)
+        sparse_text = "--psm", "11"
+        return _lines(_run("stdin", "stdout", "-l", self._languages, *sparse_text, *_TABLE, picture=picture), scale)
+
+
+def installed_languages() -> list[str]:
+    return _run("--list-langs").splitlines()[1:] if shutil.which("tesseract") else []
+
+
+def read_strips(inks: Sequence[Pixels], languages: str) -> list[list[TextLine]]:
+    """The words of each line of ink, in reading order. One process reads them all, as the pages of one file."""
+    if not inks:
+        return []
+    scales = [min(3.0, _STRIP_HEIGHT / len(ink)) for ink in inks]
+    enlarged = (
+        cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+        for ink, scale in zip(inks, scales, strict=True)
+    )
+    first, *others = (Image.fromarray(cv2.bitwise_not(np.pad(ink, _MARGIN))) for ink in enlarged)
+    first.save(pages := io.BytesIO(), "TIFF", save_all=True, append_images=others)
+    # English is for the Latin words and the digits among the others.
+    one_line = "-l", f"{languages}+eng", "--psm", "7", "-c", "tessedit_do_invert=0"
+    found: list[list[TextLine]] = [[] for _ in inks]
+    for (page, *_), word in _words(_run("stdin", "stdout", *one_line, *_TABLE, picture=pages.getvalue())):
+        box = Box(*(round(edge / scales[page - 1]) for edge in word.box.shift(-_MARGIN, -_MARGIN)))
+        found[page - 1].append(word._replace(box=box.clip(Box(0, 0, *inks[page - 1].shape[::-1]))))
+    return found
 
 
 def _as_print(pixels: Pixels, scale: int) -> Pixels:
@@ -62,15 +92,22 @@ def _run(*arguments: str, picture: bytes = b"") -> str:
     return ended.stdout.decode(errors="replace")
 
 
-def _lines(table: str, scale: int) -> list[TextLine]:
-    """The table has a row for each word, which says what block, paragraph and line it is in."""
-    lines: dict[tuple[str, ...], list[tuple[Word, float]]] = defaultdict(list)
+def _words(table: str) -> Iterator[tuple[tuple[int, ...], TextLine]]:
+    """The table has a row for each word, which says what page, block, paragraph and line it is in."""
     for row in table.splitlines()[1:]:
         cells = row.split("\t")
-        if len(cells) == 12 and cells[11].strip() and (confidence := float(cells[10]) / 100) >= _LEAST_CONFIDENCE:
-            box = Box(*(round(edge / scale) - _MARGIN for edge in Box.of_size(*map(int, cells[6:10]))))
-            if box.area:
-                lines[tuple(cells[2:5])].append((Word(cells[11].strip(), box), confidence))
+        # It sets marks of direction around a word that runs the other way.
+        if len(cells) == 12 and (text := cells[11].strip(" \u200e\u200f")):
+            box = Box.of_size(*map(int, cells[6:10]))
+            yield tuple(map(int, cells[1:5])), TextLine(text, box, float(cells[10]) / 100)
+
+
+def _lines(table: str, scale: int) -> list[TextLine]:
+    lines: dict[tuple[int, ...], list[tuple[Word, float]]] = defaultdict(list)
+    for place, word in _words(table):
+        box = Box(*(round(edge / scale) - _MARGIN for edge in word.box))
+        if box.area and word.confidence >= _LEAST_CONFIDENCE:
+            lines[place].append((Word(word.text, box), word.confidence))
     return [_line(*zip(*words, strict=True)) for words in lines.values()]
 
 

@@ -55,7 +55,7 @@ class CachingReader:
             while self._engines:
                 name, start = self._engines[0]
                 try:
-                    self._scanner = self._scanner or _scanner_for(start())
+                    self._scanner = self._scanner or _scanner_for(start(), self._notify)
                     return work(self._scanner)
                 except (Stopped, BudgetExceeded):
                     raise
@@ -73,11 +73,11 @@ class CachingReader:
         self._notify(f'{what}. "{self._engines[0][0]}" takes over.')
 
 
-def _scanner_for(engine: OcrEngine) -> StripScanner | EngineScanner:
+def _scanner_for(engine: OcrEngine, notify: Callable[[str], None]) -> StripScanner | EngineScanner:
     from gui_harness.perception.ocr.engine_scanner import EngineScanner
     from gui_harness.perception.ocr.strip_scanner import Recogniser, StripScanner
 
-    return StripScanner(engine) if isinstance(engine, Recogniser) else EngineScanner(engine)
+    return StripScanner(engine, notify) if isinstance(engine, Recogniser) else EngineScanner(engine)
 
 
 def _element(line: TextLine) -> Element:

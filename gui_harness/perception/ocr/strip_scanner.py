@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
 from gui_harness.core.element import Element
@@ -14,6 +14,7 @@ from gui_harness.perception.ocr.icons import drop_icons
 from gui_harness.perception.ocr.labels import join_neighbours, join_two_lines
 from gui_harness.perception.ocr.layout import Layout, Placed
 from gui_harness.perception.ocr.needs import Confirmer, may_hold
+from gui_harness.perception.ocr.scripts import OtherScripts
 from gui_harness.perception.ocr.spacing import Glyph
 from gui_harness.perception.ocr.strips import Strip, line_strip
 from gui_harness.perception.ocr.symbols import SMALLEST_LETTER, lone_symbol, mend_marks, trailing_dots, with_dots
@@ -32,7 +33,8 @@ class Recogniser(Protocol):
 
 
 class StripScanner:
-    def __init__(self, recogniser: Recogniser) -> None:
+    def __init__(self, recogniser: Recogniser, notify: Callable[[str], None] = lambda _: None) -> None:
+        self._scripts = OtherScripts(notify)
         self._recogniser = recogniser
         self._layout = Layout()
         self._confirmer = Confirmer()
@@ -49,7 +51,9 @@ class StripScanner:
         reach = region.grow(0, _MARGIN[1])
         needed = [item for item in everything if item.box.overlaps(reach)]
         needed = self._confirmer.unconfirmed(may_hold(needed, wanted) if wanted else needed, known)
-        labels = join_two_lines(join_neighbours(drop_icons(self._lines(needed))), [item.box for item in everything])
+        self._scripts.seek(wanted)
+        lines = self._scripts.revise(frame, needed, drop_icons(self._lines(needed)))
+        labels = join_two_lines(join_neighbours(lines), [item.box for item in everything])
         return [label for label in labels if _belongs(label.box, region)]
 
     def scan_lines(self, frame: Frame, boxes: Sequence[Box]) -> list[TextLine | None]:
@@ -58,7 +62,9 @@ class StripScanner:
         lines: list[TextLine | None] = []
         for item in found:
             whole = spell(item[1], glyphs[item[1].key], split=False) if item else []
-            lines.append(shift_line(whole[0], *item[0][:2]) if item and whole else None)
+            read = [shift_line(line, *item[0][:2]) for line in whole if item]
+            read = self._scripts.revise(frame, [Placed(*item)] if item else [], read, split=False)
+            lines.append(read[-1] if read else None)
         return lines
 
     def _lines(self, needed: Sequence[Placed]) -> list[TextLine]:

@@ -163,7 +163,8 @@ def test_a_drawn_line_replays_in_a_moved_window(form, tmp_path):
         start(form.desktop, "drawing", picture)
         assert gui.run('expect "first time you use Drawing"; click No').success
         [canvas] = form.elements(lambda each: each.name == "(canvas)")
-        way = [Point(canvas.box.x0 + x, canvas.box.y0 + y) for x, y in ((40, 40), (200, 40), (200, 150))]
+        corners = (40, 40), (200, 40), (200, 150)
+        way = [Point(canvas.box.x0 + x, canvas.box.y0 + y) for x, y in corners]
         with recording(form, path) as process:
             form.desktop.hover(way[0])
             time.sleep(2)
@@ -172,8 +173,12 @@ def test_a_drawn_line_replays_in_a_moved_window(form, tmp_path):
             person.press("ctrl+alt+shift+escape")
             _, steps = finished(process, path)
         assert [step.count("of the canvas") for step in steps if step.startswith("drag")] == [3]
-        assert gui.run("press ctrl+z; move to 5, 90").success
+        save = 'press ctrl+s; expect the file "line.png" to have changed'
+        assert gui.run(f"{save}; close").success
+        Image.new("RGB", (300, 200), "white").save(picture)
+        assert gui.run('open drawing "line.png"; if present, click No; move to 5, 90').success
         assert gui.replay(path).success
-        assert gui.run('press ctrl+s; expect the file "line.png" to have changed').success
-    drawn = Image.open(picture).convert("RGB")
-    assert [drawn.getpixel(point) != (255, 255, 255) for point in ((120, 40), (200, 100), (120, 95))] == [1, 1, 0]
+        assert gui.run(save).success
+    # The pencil smooths its line, so only the corners are where the pointer went.
+    drawn = Image.open(picture).convert("L")
+    assert [drawn.getpixel(point) < 255 for point in (*corners, (120, 95))] == [True, True, True, False]

@@ -96,6 +96,11 @@ def _part_that_worked(seen: ObservedStep, later: Sequence[ObservedStep]) -> Obse
         first, *rest = clicks = action.clicks[: len(seen.reached)]
         how = "right-click" if getattr(first, "button", "") == "right" else "click"
         return _as_done(seen, f"{how} {' > '.join(seen.reached)}", replace(action, clicks=clicks) if rest else first)
+    if isinstance(action, verbs.Open) and performed.touched:
+        # The program was only slow, if the work went on without another start.
+        following = next((each for each in later if each.performed.touched), None)
+        went_on = following is not None and not isinstance(following.action, verbs.Open)
+        return _as_done(seen, performed.step.text, action) if went_on else None
     if performed.record.effect != "contradicted" or not seen.screen_changed:
         return None
     # Its input did something, and the work went on from there, unless the same control was set again.

@@ -19,6 +19,7 @@ from gui_harness.flows.pruning import ObservedStep, prune
 from gui_harness.flows.watching import Watcher
 from gui_harness.flows.writing import Entry, flow_text, outline_text
 from gui_harness.language.blocks import ForEach, Repeat
+from gui_harness.language.checking import WORK_FOLDER
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
 from gui_harness.planners.picking import reworded
@@ -68,7 +69,9 @@ class Composer:
     def changing(self, entries: Sequence[Entry]) -> list[str]:
         """Texts that may be others at a replay."""
         typed = [each.step.action.text for each in entries if isinstance(each.step.action, Type)]
-        return [*self.run.values.values(), *(text for text in typed if len(text.split()) <= 3)]
+        # Of the work folder's path, a title has the last part at most.
+        values = {**self.run.values, WORK_FOLDER: self.run.work_dir.name}
+        return [*values.values(), *(text for text in typed if len(text.split()) <= 3)]
 
     def as_saved(self, performed: Performed, values: dict[str, str], *, reword: bool) -> tuple[Step, str]:
         """The step, and what its reader should know. A person's own words are kept unless `reword`."""

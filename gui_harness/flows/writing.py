@@ -110,8 +110,8 @@ def _late_title(entry: Entry, following: Entry, changing: Collection[str]) -> st
         return None
     earlier = " ".join(each.title for each in entry.after)
     pieces = (piece.strip(" *•") for piece in re.split(r" [-–—] ", window.title))
-    new = (piece for piece in pieces if piece not in earlier and not shares_a_word(piece, changing))
-    return next((words[0].strip() for piece in new if (words := re.search(r"\w[\w. ]*", piece))), None)
+    starts = (words[0].strip() for piece in pieces if (words := re.search(r"\w[\w. ]*", piece)))
+    return next((words for words in starts if words not in earlier and not shares_a_word(words, changing)), None)
 
 
 def _is_blind(step: Step) -> bool:

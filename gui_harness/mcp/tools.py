@@ -93,7 +93,7 @@ class Tools:
         image = None if asked.image == "none" else seen.picture(marks=asked.image == "marks")
         self._seen, self._listing = seen, Listing(scene, seen.shown)
         desktop, lines = self._gui.session.desktop, [seen.describe()]
-        if isinstance(desktop, Page) and desktop.hides_content():
+        if isinstance(desktop, Page) and len(desktop.page_elements(whole=True)) > len(desktop.page_elements()):
             lines.append("The page goes on out of view. The step `read the page as text` gives all of it.")
         if asked.programs:
             lines.append(f"Programs: {_json(sorted({program.name for program in desktop.applications()}))}")

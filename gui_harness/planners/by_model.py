@@ -26,6 +26,7 @@ from gui_harness.planners.plan import Plan, PlanReader
 from gui_harness.planners.progress import Progress
 from gui_harness.planners.written import StepFailed, Walker
 from gui_harness.verbs import Click, Expect
+from gui_harness.verbs.facts import WindowOpen
 
 _CHECK_SECONDS = 3.0
 _LATE_SECONDS = 1.5
@@ -98,7 +99,9 @@ class ModelPlanner:
         if error and self._claim is not None:
             self._queue.clear()
             return self._veto(f"The check `{last.record.step}` failed. {last.record.evidence}", "expectation")
-        announced = bool(self._queue) and isinstance(self._queue[0].action, Expect)
+        following = self._queue[0] if self._queue else None
+        awaited = following is None and any(map(awaits_a_window, self._user_checks))
+        announced = awaited or (following is not None and isinstance(following.action, Expect))
         known = {window.id for window in last.windows_before}
         dialog = any(window.kind == "dialog" and window.id not in known for window in last.windows_after)
         idle = isinstance(last.step.action, Click) and not last.changed
@@ -207,6 +210,10 @@ class ModelPlanner:
 def _can_do(verb: type[Verb], run: RunContext) -> bool:
     """Where what a verb needs depends on the step, the step says so when it is tried."""
     return not isinstance(verb.needs, tuple) or run.desktop.capabilities.issuperset(verb.needs)
+
+
+def awaits_a_window(step: Step) -> bool:
+    return isinstance(step.action, Expect) and isinstance(step.action.fact, WindowOpen) and step.action.holds
 
 
 def is_final(error: HarnessError | None) -> bool:

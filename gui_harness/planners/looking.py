@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from gui_harness.core.scene import Scene
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
@@ -11,6 +13,7 @@ _CALM = 0.3
 _CALM_AFTER_INPUT = 0.6
 # A screen that plays a film never rests.
 _MOST_LOOKS = 4
+_BLANK_SECONDS = 1.0
 
 
 def settled_scene(run: RunContext) -> Scene:
@@ -22,6 +25,27 @@ def settled_scene(run: RunContext) -> Scene:
 def _settled(run: RunContext) -> Scene:
     screen = run.screen
     run.calm(max(run.sent_at, key=run.sent_at.__getitem__), _CALM_AFTER_INPUT)
+    scene = _at_rest(run)
+    # A program shows its window well before it draws in it.
+    while (
+        _is_blank(scene)
+        and run.desktop.live
+        and not screen.page
+        and time.monotonic() < max(run.sent_at.values()) + run.timeout
+    ):
+        screen.settle(screen.glance(), reaction=_BLANK_SECONDS)
+        scene = _at_rest(run)
+    return scene
+
+
+def _is_blank(scene: Scene) -> bool:
+    window = scene.focused_window
+    inside = (each for each in scene.elements if window and window.box.contains(each.box.center))
+    return window is not None and not any(inside)
+
+
+def _at_rest(run: RunContext) -> Scene:
+    screen = run.screen
     for _ in range(_MOST_LOOKS):
         screen.rest(_CALM)
         scene = screen.observe()

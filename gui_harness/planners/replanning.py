@@ -14,9 +14,8 @@ from gui_harness.engine.step_context import StepContext
 from gui_harness.language.parser import Parser
 from gui_harness.language.steps import Step
 from gui_harness.models.prompts import load_prompt
-from gui_harness.planners.by_model import ModelPlanner
+from gui_harness.planners.by_model import ModelPlanner, awaits_a_window
 from gui_harness.verbs import Expect
-from gui_harness.verbs.facts import WindowOpen
 
 # Any other failure is not a change of path, or has left a value in doubt.
 _CHANGED_PATH = ("not_found", "blocked", "expectation")
@@ -74,7 +73,7 @@ class Replanner:
 
 def _end_of_stretch(run: RunContext, ahead: Sequence[Step]) -> int | None:
     """The next check that does not hold yet. Of the checks that failed, only one for a window may be passed over."""
-    if not ahead[0].acts and not _is_path(ahead[0]):
+    if not ahead[0].acts and not awaits_a_window(ahead[0]):
         # With nothing in its way, it says that the work went wrong.
         blocked = any(each.kind == "dialog" for each in run.screen.windows())
         return 0 if blocked and isinstance(ahead[0].action, Expect) else None
@@ -85,7 +84,3 @@ def _end_of_stretch(run: RunContext, ahead: Sequence[Step]) -> int | None:
         if isinstance(check, Expect) and not check.observe(StepContext(run, step, 0)).met:
             return index
     return None
-
-
-def _is_path(step: Step) -> bool:
-    return isinstance(step.action, Expect) and isinstance(step.action.fact, WindowOpen) and step.action.holds

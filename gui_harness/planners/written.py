@@ -59,6 +59,7 @@ class WrittenSteps:
     # After a failure: whether a step that acts was left undone, and how `after a failed row` went, if it ran.
     unfinished: bool = field(default=False, init=False)
     recovered: bool | None = field(default=None, init=False)
+    _replanned: list[str] = field(default_factory=list, init=False)
 
     def __call__(self, loop: Loop) -> Ending:
         walker = Walker(loop)
@@ -76,6 +77,9 @@ class WrittenSteps:
             if failure.reason == "rejected":
                 return Ending("failed", "rejected", str(failed.error))
             return Ending.of_failure(failed)
+        if self._replanned:
+            lines = " and ".join(self._replanned)
+            return Ending("done", None, f"The flow was done. A model found another way at line {lines}.")
         count = len(loop.history)
         return Ending("done", None, "The step was done." if count == 1 else f"All {count} steps were done.")
 
@@ -90,6 +94,7 @@ class WrittenSteps:
             except StepFailed as failure:
                 if self.replan and (done := self.replan(walker.loop, steps[index:])):
                     resume_at = index + done
+                    self._replanned.append(str(step.line))
                     continue
                 self.unfinished = any(each.acts for each in steps[index:])
                 with suppress(StepFailed):

@@ -38,6 +38,16 @@ def test_a_point_in_an_enlarged_region_is_read_in_that_region():
     assert desk.log == ["Second"]
 
 
+def test_a_window_is_not_shown_before_it_has_drawn_itself():
+    desk, empty_looks = Pretend("Start"), [[], []]
+    drawn = desk.perceive
+    desk.reactions["Start"] = lambda: setattr(
+        desk, "perceive", lambda look: empty_looks.pop() if empty_looks else drawn(look)
+    )
+    _, shown = run(desk, plan(click('"Start"')), DONE, timeout=30)
+    assert 'button "Start"' in shown[1].partition("SCREEN")[2]
+
+
 def test_a_question_is_answered_or_ends_the_run():
     question = {"status": "ask", "question": "Which size?"}
     result, _ = run(Pretend(), question)

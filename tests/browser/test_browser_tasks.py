@@ -1,8 +1,11 @@
 """Whole tasks, through the Harness, on a site of several pages."""
 
+import json
+
 import pytest
 
 from gui_harness import Harness
+from gui_harness.mcp.tools import Tools
 from gui_harness.perception.perceiver import Perceiver
 from tests.support.browser import free_port
 
@@ -106,3 +109,13 @@ def test_one_flow_with_a_dialog_passes_here_and_in_the_sandbox(gui, work_dir):
             result = harness.run(flow)
             assert result.status == "verified", result.summary
         assert "dom" in sandbox.locate("the Save button").element.sources
+
+
+def test_an_mcp_caller_is_told_of_a_pages_dialog_and_of_its_text_out_of_view(gui, site):
+    page = """<button onclick=d.showModal()>Leave</button><p style=margin-top:3000px>Small print
+        <dialog id=d aria-label=Wait>Really?</dialog>"""
+    tools = Tools(gui)
+    tools.call("act", {"step": f'go to "{site.add(page)}"'})
+    assert "read the page as text" in tools.call("observe", {"image": "none"}).text
+    assert "Small print" in json.loads(tools.call("act", {"step": "read the page as text"}).text)["values"]["text"]
+    assert "Really?" in json.loads(tools.call("act", {"step": "click Leave"}).text)["dialog"]

@@ -50,6 +50,17 @@ def kept(run, by_model=True):
     return "; ".join(each.performed.step.text for each in prune(witnessed))
 
 
+def test_a_program_that_was_only_slow_to_start_is_opened_once():
+    assert kept("open paint ! failed touched; click New") == "open paint; click New"
+    assert kept("open paint ! failed touched; open draw; click New") == "open draw; click New"
+
+
+def test_a_replay_waits_for_the_document_that_loaded_while_the_model_was_thinking():
+    empty, loaded = (replace(MAIN, title=title, focused=True) for title in ("Paint", "[scene] (RGB, 1 layer) – Paint"))
+    entries = [Entry(PARSER.parse_one("open paint"), (), (empty,)), Entry(PARSER.parse_one("press tab"), (loaded,))]
+    assert 'expect the window "scene" within 60 seconds' in flow_text("", entries, ["layer"], [])
+
+
 @pytest.mark.parametrize(
     "dead_end",
     [

@@ -33,6 +33,7 @@ def test_a_changed_stretch_is_done_by_the_model_and_written_back(flow):
     desk = changed_program()
     result, model, told = replay(desk, flow, NEW_WAY, replan=True, update_flow=True)
     assert (result.success, desk.log) == (True, ["Start", "More", "Share", "Finish"]), result.summary
+    assert "another way at line 4" in result.summary
     assert "Finish" not in model.prompts[0].task
     assert flow.read_bytes().decode() == FLOW.replace("Export", '"More"').replace("Go", '"Share"')
     assert flow.with_name("a.flow.old").read_bytes().decode() == FLOW
@@ -80,3 +81,11 @@ def test_a_target_that_the_model_found_gets_its_new_name(flow):
 def test_replanning_needs_a_model(flow):
     with Pretend().harness() as gui, pytest.raises(UsageError, match="--model"):
         gui.replay(flow, replan=True)
+
+
+def test_the_dialog_that_ends_a_stretch_costs_no_further_plan(flow):
+    flow.write_text('click Export\nexpect the window "Options"\n')
+    desk = changed_program()
+    desk.reactions["More"] = lambda: desk.dialogs.append("Options")
+    result, model, _ = replay(desk, flow, plan(click('"More"'), last=True), replan=True)
+    assert (result.success, [prompt.purpose for prompt in model.prompts]) == (True, ["plan", "verify"])

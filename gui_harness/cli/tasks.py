@@ -17,6 +17,7 @@ from gui_harness.cli.progress import Progress, print_result
 from gui_harness.core.errors import Stopped, UsageError
 from gui_harness.core.events import ApprovalRequest
 from gui_harness.core.result import ObjectiveResult, Result, RowsResult
+from gui_harness.core.target import fill
 
 if TYPE_CHECKING:
     from gui_harness.harness import Harness
@@ -151,7 +152,7 @@ def terminal_user(ask: Callable[[str, str], str | None]) -> dict[str, Any]:
     """The arguments `approve` and `ask`, if there is a terminal to ask on."""
 
     def approve(request: ApprovalRequest) -> bool:
-        answer = ask(f"{request.step}\nThis needs approval: {request.why}.", "Go ahead? [y/N] ")
+        answer = ask(f"{fill(request.step, request.values)}\nThis needs approval: {request.why}.", "Go ahead? [y/N] ")
         return (answer or "").strip().lower() in ("y", "yes")
 
     on_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()

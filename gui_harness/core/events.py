@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, ClassVar
 
@@ -49,6 +49,8 @@ class StepStarted(Event):
     # Why a model chose this step.
     thought: str = ""
     within: tuple[Nesting, ...] = ()
+    # In the task or the flow that it is written in.
+    line: int = 1
 
 
 @dataclass(frozen=True)
@@ -135,3 +137,5 @@ class ApprovalRequest:
     step: str
     why: str
     location: Location | None = None
+    # Of the variables that the step names, but for secrets.
+    values: Mapping[str, str] = field(default_factory=dict, hash=False)

@@ -56,7 +56,7 @@ def perform(run: RunContext, step: Step, number: int, checks: Checks) -> Perform
     redact = run.secrets.redact
     turn = StepContext(run, step, number, before_input=checks.before_input)
     started, used = time.monotonic(), run.meter.usage
-    run.emit(StepStarted(number, redact(step.text), redact(step.thought), step.within))
+    run.emit(StepStarted(number, redact(step.text), redact(step.thought), step.within, step.line))
     # What is typed need not be read, and its field is sought by its label.
     run.screen.seek_script_of(" ".join(step.action.targets) if step.action.sends == "text" else turn.shown(step.text))
     before = run.screen.latest if step.by_model and step.acts else None

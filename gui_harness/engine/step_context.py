@@ -18,6 +18,7 @@ from gui_harness.engine.finding import Found
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import ScreenState
 from gui_harness.grounding.element.layout import same_program
+from gui_harness.language.checking import variables_in
 from gui_harness.language.steps import Observation, Step
 from gui_harness.perception.scene_changes import region_of
 from gui_harness.perception.window_changes import window_changes
@@ -192,7 +193,9 @@ class StepContext:
             return False
         self.guarded = True
         redact, windows = self.run.secrets.redact, self.run.screen.windows()
-        self.run.guard.require_approval(ApprovalRequest(redact(self.step.text), redact(why), location))
+        named = (self.run.values.keys() & variables_in(self.step.text)) - self.run.secrets.values.keys()
+        values = {name: redact(self.run.values[name]) for name in named}
+        self.run.guard.require_approval(ApprovalRequest(redact(self.step.text), redact(why), location, values))
         if not self.run.guard.yes:
             self.run.take_back_keyboard(windows)
         return not self.run.guard.yes

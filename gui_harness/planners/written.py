@@ -80,8 +80,7 @@ class WrittenSteps:
         if self._replanned:
             lines = " and ".join(self._replanned)
             return Ending("done", None, f"The flow was done. A model found another way at line {lines}.")
-        count = len(loop.history)
-        return Ending("done", None, "The step was done." if count == 1 else f"All {count} steps were done.")
+        return Ending("done", None, _tally([performed.record.outcome for performed in loop.history]))
 
     def _row(self, walker: Walker) -> None:
         steps = of_each_row(self.steps)
@@ -109,6 +108,14 @@ class WrittenSteps:
             self.recovered = True
         if self.recovered or failure.reason == "rejected":
             walker.walk(once(self.steps, AFTER))
+
+
+def _tally(outcomes: Sequence[str]) -> str:
+    """The count is the result's `steps_taken`, which leaves out those that were skipped."""
+    taken = len(outcomes) - (skipped := outcomes.count("skipped"))
+    if skipped:
+        return f"{taken} step{' was' if taken == 1 else 's were'} done, and {skipped} skipped."
+    return "The step was done." if taken == 1 else f"All {taken} steps were done."
 
 
 def _closing_checks(steps: Sequence[Step]) -> Iterator[Step]:

@@ -34,7 +34,7 @@ from gui_harness.verbs.windows import one_window
 class Harness:
     """Drives one desktop. An argument that is None comes from the environment or the settings file.
 
-    `session`, `replaying` and `delegating` are for this package's own front ends, and are not public.
+    `session`, `run_job`, `running`, `replaying` and `delegating` are for this package's own front ends: not public.
     """
 
     def __init__(
@@ -137,10 +137,7 @@ class Harness:
         update_flow: bool = False,
     ) -> Result:
         """Run a flow file. `replan` lets the model take a changed path, and `update_flow` writes repairs back."""
-        with self._in_use():
-            run = self._new_run(
-                variables, expect, dry_run, {"max_seconds": max_seconds, "max_cost": max_cost, "strict": strict}
-            )
+        with self.running(variables, expect, dry_run, max_seconds=max_seconds, max_cost=max_cost, strict=strict) as run:
             return replace(run, replan=replan, update_flow=update_flow).flow(self.session.read_flow(Path(flow)))
 
     def replay_rows(
@@ -172,10 +169,20 @@ class Harness:
             encoding=encoding,
             sheet=sheet,
         )
+        return self.run_job(Path(flow), job, keep_going, max_seconds=max_seconds, max_cost=max_cost)
+
+    def run_job(self, flow: Path, job: RowsJob, keep_going: bool = False, **limits: float | None) -> RowsResult:
         with self._in_use():
-            read = self.session.read_flow(Path(flow))
-            with self.replaying(read, given, checks, max_seconds=max_seconds, max_cost=max_cost) as replay:
+            read = self.session.read_flow(flow)
+            with self.replaying(read, job.variables, job.expect, **limits) as replay:
                 return job.run(job.table(read), read, job.steps(read), Batch(replay, keep_going).run)
+
+    @contextmanager
+    def running(
+        self, variables: Mapping[str, str] | None, expect: Sequence[str], dry_run: bool, **limits: float | None
+    ) -> Iterator[Run]:
+        with self._in_use():
+            yield self._new_run(variables, expect, dry_run, limits)
 
     @contextmanager
     def replaying(

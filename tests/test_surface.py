@@ -16,7 +16,7 @@ from gui_harness.mcp.tools import list_tools
 from gui_harness.plugins import hookspecs
 from gui_harness.web.app import make_api
 
-INTERNAL_METHODS = ("replaying", "delegating")
+INTERNAL_METHODS = ("run_job", "running", "replaying", "delegating")
 
 
 def call_of(name, function):

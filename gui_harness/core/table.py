@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gui_harness.core.errors import HarnessError
@@ -38,6 +38,10 @@ class TextTable:
         if width > MOST_COLUMNS:
             raise HarnessError(f"The table has over {MOST_COLUMNS:,} columns. Read a part of it.")
         return cls(_distinct(_padded(header, width)), tuple(_padded(row, width) for row in kept))
+
+    @classmethod
+    def from_records(cls, records: Sequence[Mapping[str, str]]) -> TextTable:
+        return cls.of([*records[0]] if records else [], ([*each.values()] for each in records))
 
     def column(self, name: str) -> int:
         keys = [column_key(column) for column in self.columns]

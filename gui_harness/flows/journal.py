@@ -62,6 +62,10 @@ CUT_SHORT = Outcome(
 )
 
 
+class JobChanged(UsageError):
+    """Going on needs the user's word."""
+
+
 class _Version(BaseModel):
     journal_version: int
 
@@ -173,7 +177,7 @@ class Journal:
                 f"{lines}). A row that was only edited would be run a second time."
             )
         if doubts:
-            raise UsageError(
+            raise JobChanged(
                 f"{' '.join(doubts)} Nothing was done.\nTo go on with the rows that have not been run, pass --resume. "
                 "To run every row as a new job, name another file with --results."
             )

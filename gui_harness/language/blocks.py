@@ -28,6 +28,21 @@ _FORMS = {
     "repeat": "repeat 3 times:` or `repeat until CHECK, at most 10 times:",
     "while": "repeat until CHECK, at most 10 times:", "except": "if that fails:", "catch": "if that fails:",
 }  # fmt: skip
+# What no verb's form declares, as an editor lists it.
+USAGES = {
+    "if CHECK:": "runs the indented steps if it holds",
+    "otherwise [if CHECK]:": "",
+    "for each NAME in ${TABLE}:": "a cell is ${NAME.Column}",
+    "repeat N times:": "",
+    "repeat until CHECK, at most N times:": "",
+    "try:": "goes with `if that fails:`",
+    "if that fails:": "the cause is ${error}",
+    "set NAME to VALUE": "with + - * /, rounding and dates",
+    'fail because "TEXT"': "",
+    'reject the row because "TEXT"': "",
+    'do "FILE" [with NAME = VALUE]': "runs another flow",
+    **{f"{when}:": "for a flow that is run over rows" for when in (BEFORE, AFTER, RECOVERY)},
+}
 _WHOLE_LINES = (BEFORE, AFTER, RECOVERY, "otherwise", "if that fails")
 _STEPS = {
     "set": "set total to ${price} * 2", "do": 'do "log in.flow" with user = "ada"', "ask": 'ask "Which code?" as code',

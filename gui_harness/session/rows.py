@@ -37,6 +37,8 @@ class RowsJob:
     repeatable: bool = False
     encoding: str | None = None
     sheet: str | None = None
+    # Whether the rows of `retry` are run alone.
+    only: bool = False
 
     def steps(self, flow: Flow) -> list[Step]:
         return [*flow.steps, *map(self.session.parse_check, self.expect)]
@@ -67,6 +69,7 @@ class RowsJob:
             results = Results(path, journal, [*captures, *outputs], self.session.redact)
             cut_short = (row.number for row in table.rows if journal.outcome(row).status == "interrupted")
             rows = journal.waiting({*self.retry, *(cut_short if self.repeatable else ())})
+            rows = [row for row in rows if row.number in self.retry or not self.only]
 
             def finished(number: int, result: Result) -> None:
                 # It may be open in a spreadsheet. The journal has everything, and the last write reports.

@@ -104,13 +104,13 @@ class Run:
         plugin = session.builders("planner")[planner]()
         return self._loop(task, planner, PluginPlanner(plugin, task, self.parser, limit, checks))
 
-    def flow(self, flow: Flow, part: WrittenSteps | None = None) -> Result:
+    def flow(self, flow: Flow, part: WrittenSteps | None = None, *, title: str = "", whole: bool = True) -> Result:
         planner = part or self.planner(flow.steps)
         self._load_pictures(flow)
         run = self.context
         run.matched_exactly = self.session.matched_exactly.setdefault(flow.path, set())
         run.left_open = self.session.left_open.setdefault(flow.path, [])
-        whole = bool(of_each_row(planner.steps))
+        whole = whole and bool(of_each_row(planner.steps))
         stretches: list[Stretch] = []
         if self.replan:
             if self.session.planning_model is None:
@@ -119,7 +119,7 @@ class Run:
         if self.update_flow:
             require_place(flow.path, "the flow")
         updater = FlowUpdater(self._composer(), flow, stretches) if self.update_flow else None
-        result = self._loop(f"replay {flow.path}", "flow", planner, whole=whole, writer=updater)
+        result = self._loop(title or f"replay {flow.path}", "flow", planner, whole=whole, writer=updater)
         run.left_open += [replace(each, finished=result.success) for each in run.opened]
         return result
 

@@ -23,6 +23,7 @@ from gui_harness.core.model import Asker, Model, Usage
 from gui_harness.core.protocols import Context, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.text import OcrEngine, TextReader
+from gui_harness.core.verb import Form
 from gui_harness.engine.learning import Learner
 from gui_harness.engine.run_context import Answerer, Opened, Phase, plain_phase
 from gui_harness.engine.screen import Screen
@@ -148,6 +149,10 @@ class Session:
     def desktop_name(self) -> str:
         """Without what follows the colon, which may hold a password."""
         return self.settings.desktop.partition(":")[0]
+
+    @property
+    def forms(self) -> list[Form]:
+        return [form for verb in self.parser.verbs for form in verb.forms]
 
     def parse(self, text: str) -> list[Step]:
         return list(link_task(self.parser.parse(text), self.work_dir, self.parser).steps)

@@ -17,6 +17,7 @@ _STATUSES = {
     "not_found": 404,
     "busy": 409,
     "exists": 409,
+    "changed": 409,
     "too_large": 413,
 }
 _DESKTOP_FAILED = 503

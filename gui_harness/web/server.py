@@ -18,6 +18,7 @@ from gui_harness.web.gate import Gate, is_loopback
 from gui_harness.web.runner import Opener, Runner
 
 _LAST_REPLIES_SECONDS = 1
+_KEEP_ALIVE_SECONDS = 600
 
 
 def serve(
@@ -47,6 +48,8 @@ def serve(
             log_level="error",
             proxy_headers=False,
             server_header=False,
+            # A client that reuses a connection just as it is closed gets an error, so clients should close first.
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_LAST_REPLIES_SECONDS,
         )
         _Server(config, runner, lambda: ready(address)).run([listener])

@@ -4,15 +4,23 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
+import threading
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 import httpx
+import pytest
+import uvicorn
 
 from gui_harness.desktops.browser.chromium import COMMANDS, FLAGS
+from gui_harness.web.app import make_api
+from gui_harness.web.gate import Gate
+from gui_harness.web.runner import Runner
 from tests.support.command import COMMAND
 from tests.support.desktop import wait_until
 
@@ -82,6 +90,27 @@ def serving(home, *arguments, **variables):
                 process.wait(PATIENCE)
             finally:
                 process.kill()
+
+
+@contextlib.contextmanager
+def serving_here(home, make_harness):
+    """In a thread of this process, so that a test can hold the desktop."""
+    (home / "work").mkdir()
+    with pytest.MonkeyPatch.context() as patch, socket.create_server(("127.0.0.1", 0)) as listener:
+        patch.setenv("GUI_AGENT_HOME", str(home))
+        runner = Runner(partial(make_harness, work_dir=home / "work"), print)
+        config = uvicorn.Config(Gate(make_api(runner), "token", "127.0.0.1"), lifespan="off", log_config=None)
+        web = uvicorn.Server(config)
+        thread = threading.Thread(target=web.run, args=([listener],))
+        thread.start()
+        server = Server(None, f"http://127.0.0.1:{listener.getsockname()[1]}/?token=token", home, None)
+        try:
+            with server.api:
+                yield server
+        finally:
+            runner.close()
+            web.should_exit = True
+            thread.join()
 
 
 @contextlib.contextmanager

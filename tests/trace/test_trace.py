@@ -73,7 +73,9 @@ def test_a_run_is_read_back_with_its_pictures(tmp_path):
     assert [note["kind"] for note in step["notes"]] == ["model_called", "notice"]
     pictures = step["targets"][0]["screenshot"], step["after"]
     assert [cv2.imread(str(writer.run_dir / each["file"]))[0, 0, 0] for each in pictures] == [10, 200]
-    assert list_runs(tmp_path) == [{key: run[key] for key in run.keys() - {"steps", "notes", "values"}}]
+    assert list_runs(tmp_path) == [
+        {key: run[key] for key in run.keys() - {"steps", "notes", "values", "tables", "unconfirmed"}}
+    ]
 
 
 def test_identical_frames_are_stored_and_embedded_once(tmp_path):

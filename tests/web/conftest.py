@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tests.support.model_server import ModelServer
+from tests.support.page import watched_page
 from tests.support.serving import PATIENCE, chromium, serving
 
 FORM = Path(__file__).parents[1] / "support" / "order_form.py"
@@ -68,18 +69,8 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """A page that fails its test on a script's error, a breach of the CSP, or a request that leaves loopback."""
-    # With no graphics card, one spinner keeps a core busy.
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce"), []
-    context.set_default_timeout(PATIENCE * 1000)
-    page = context.new_page()
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-    own = ("http://127.0.0.1:", "blob:", "data:")
-    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-    yield page
-    context.close()
-    assert not faults
+    with watched_page(browser) as page:
+        yield page
 
 
 @pytest.fixture

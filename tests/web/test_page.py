@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import psutil
 from playwright.sync_api import expect
 
 from gui_harness.memory.store import Store
@@ -10,34 +11,12 @@ from tests.support.browser import Site
 from tests.support.components import component
 from tests.support.desktop import wait_until
 from tests.support.model_server import STALL
+from tests.support.page import button, dialog_button, expect_ending, expect_written, give, on_screen, visit, written
 from tests.support.planning import AGREED, DONE, click, plan
 from tests.support.serving import PATIENCE, serving
 
-expect.set_options(timeout=PATIENCE * 1000)
 HOSTILE = "<img src=x onerror=alert(1)><b id=injected>"
 ADD_ADA = 'type "Ada" into Name; irreversibly click Add'
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def visit(page, view):
-    page.get_by_role("navigation").get_by_role("link", name=view).click()
-
-
-def give(page, task, **variables):
-    page.get_by_label("Task").fill(task)
-    for name, value in variables.items():
-        page.get_by_label(name, exact=True).fill(value)
-    with page.expect_response("**/api/runs") as reply:
-        button(page, "Run").click()
-    return reply.value.json().get("id")
-
-
-def expect_ending(page, run_id, status):
-    expect(page.get_by_role("link", name="Open the run")).to_have_attribute("href", f"#/runs/{run_id}")
-    expect(page.locator(".activity .badge")).to_have_text(status)
 
 
 def drawn_target(page):
@@ -124,7 +103,7 @@ def test_a_task_that_cannot_start_is_explained_and_kept(page):
     expect(page.locator(".composer").get_by_role("alert")).to_contain_text("no-such-program")
     visit(page, "Flows")
     visit(page, "Desktop")
-    expect(page.get_by_label("Task")).to_have_value("press enter; open no-such-program")
+    assert written(page) == "press enter; open no-such-program"
 
 
 def test_text_from_the_screen_a_model_or_memory_stays_text(page, server, model):
@@ -181,23 +160,60 @@ def test_the_mouse_and_keyboard_are_taken_over_and_handed_back(page, server, ord
     button(page, "Take over").click()
     expect(page.locator(".stage.taken")).to_be_visible()
 
-    def click_at(location):
-        box = image.bounding_box()
-        scale = min(box["width"] / 800, box["height"] / 600)
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        page.mouse.click(x + (location["x"] - 400) * scale, y + (location["y"] - 300) * scale)
-
-    click_at(field)
+    page.mouse.click(*on_screen(page, field))
     page.keyboard.press("Control+a")
     page.keyboard.type("Zoë +1x")
     page.keyboard.press("Backspace")
-    click_at(add)
+    page.mouse.click(*on_screen(page, add))
     assert wait_until(lambda: page.wait_for_timeout(20) or orders(), PATIENCE) == ["Zoë +1"]
     expect(image).not_to_have_attribute("src", before)
     page.keyboard.press("Shift+Escape")
     expect(button(page, "Take over")).to_be_focused()
     faulty = [{"do": "type", "text": "never"}, {"do": "press", "keys": "ctrl+nothing"}]
     assert "no key" in server.api.post("input", json={"actions": faulty}).json()["error"]
+
+
+def test_work_on_the_desktop_is_recorded_without_its_password_and_shows_who_has_the_keyboard(page, server, orders):
+    controls = server.get("page/controls")["controls"]
+    name, password = (each for each in controls if each["role"] == "field")
+    button(page, "Record").click()
+    expect(page.locator(".keyboard")).to_contain_text("The desktop has the keyboard")
+    page.locator(".activity h2").first.click()
+    expect(page.locator(".keyboard")).to_contain_text("This page has the keyboard")
+    for place, keys in ((name, 'Z"x'), (password, "hunter2")):
+        page.mouse.click(*on_screen(page, place))
+        page.keyboard.type(keys)
+        page.keyboard.press("Backspace")
+    expect(page.locator(".keyboard")).to_contain_text("The desktop has the keyboard")
+    page.mouse.click(*on_screen(page, next(each for each in controls if each["label"] == '"Add"')))
+    steps = [
+        'click the field right of "Name"',
+        'type "Z"""',
+        'click the field right of "Password"',
+        'type "${password}"',
+    ]
+    expect_written(page, "\n".join([*steps, 'click the "Add" button']))
+    assert wait_until(orders, PATIENCE) == ['Z"|hunter']
+
+
+def test_typing_while_a_menu_is_open_fails(page, server):
+    expect_ending(page, give(page, 'click the Order menu; type "Zed"'), "Failed")
+    server.run("press escape")
+
+
+def test_a_dialog_in_the_way_is_named_and_a_dead_display_is_noticed_and_reset(page, server, open_form):
+    assert server.run('open mousepad; press ctrl+shift+s; expect the window "Save As"')["status"] == "verified"
+    expect_ending(page, give(page, "open mousepad"), "Failed")
+    expect(page.locator("li.step")).to_contain_text('its dialog "Save As" is in the way')
+    expect(button(page, "Reset")).to_be_enabled()
+    visit(page, "Flows")
+    (display,) = (each for each in psutil.Process(server.process.pid).children(True) if each.name() == "Xvfb")
+    display.kill()
+    expect(page.locator("#presence")).to_have_text("Desktop lost")
+    button(page, "Reset the desktop").click()
+    dialog_button(page, "Reset").click()
+    expect(page.locator("#presence")).to_have_text("Ready")
+    open_form(server)
 
 
 def test_gestures_become_the_desktops_actions(page):

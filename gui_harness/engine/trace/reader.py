@@ -16,7 +16,7 @@ Entry = dict[str, Any]
 
 
 def list_runs(runs_dir: Path, *, limit: int | None = None, before: str | None = None) -> list[Entry]:
-    """What `read_run` gives, without `steps`, `notes` and `values`, newest first. `before` is the id of a run."""
+    """What `read_run` gives, without its steps and what they gave, newest first. `before` is the id of a run."""
     older = (folder for folder in folders.run_folders(runs_dir) if before is None or folder.name < before)
     return [_listed(folder) for folder in islice(filter(folders.holds_trace, older), limit)]
 
@@ -100,19 +100,21 @@ def _details(entries: list[Entry]) -> Entry:
     }
     steps: list[Entry] = []
     notes: list[Entry] = []
-    values = {}
+    result: Entry = {}
     for entry in entries:
         if entry["kind"] in ("notice", "model_called"):
             unfinished = steps and steps[-1]["outcome"] == "unfinished"
             (steps[-1]["notes"] if unfinished else notes).append(entry)
         elif entry["kind"] == "run_finished":
-            values = entry["result"]["values"]
+            result = entry["result"]
         elif news := _step_news(entry, pictures.get(entry.get("event"))):
             if not steps or steps[-1]["number"] != news["number"] or steps[-1]["outcome"] != "unfinished":
                 steps.append(_blank_step(notes))
                 notes = []
             _update_step(steps[-1], news)
-    return {"steps": steps, "notes": notes, "values": values}
+    unconfirmed = [step["number"] for step in steps if step.get("effect") == "unconfirmed"]
+    read = {key: result.get(key, {}) for key in ("values", "tables")}
+    return {"steps": steps, "notes": notes, **read, "unconfirmed": unconfirmed}
 
 
 def _blank_step(notes: list[Entry]) -> Entry:

@@ -79,7 +79,7 @@ class Namer:
         window = moment.window_at(point)
         for depth in (Depth.STRUCTURE, Depth.SHAPES):
             scene = self.scene(moment, point, depth)
-            element = _meant(scene, point, window)
+            element = meant_at(scene, point, window)
             worded = element is not None and not may_be_an_icon(element)
             if element and worded and (words := name_element(element, scene, window=element.window)):
                 return words, element, scene
@@ -102,7 +102,7 @@ class Namer:
         return Named(literal(name), element)
 
 
-def _meant(scene: Scene, point: Point, window: Window | None) -> Element | None:
+def meant_at(scene: Scene, point: Point, window: Window | None) -> Element | None:
     def usable(elements: Sequence[Element]) -> list[Element]:
         things = (each for each in elements if each.role not in CONTAINER_ROLES and not is_canvas(each))
         return [each for each in things if each.window == (window and window.id)]

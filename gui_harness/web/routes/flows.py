@@ -7,9 +7,9 @@ from fastapi import APIRouter
 
 from gui_harness.core.errors import UsageError
 from gui_harness.flows.saving import RUN_FLOW
-from gui_harness.web.library import FlowLibrary
 from gui_harness.web.messages import Body
 from gui_harness.web.routes.runs import find_run
+from gui_harness.web.runner import Runner
 
 
 class Saving(Body):
@@ -18,24 +18,29 @@ class Saving(Body):
     replace: bool = False
 
 
-def flow_routes(library: FlowLibrary, runs_dir: Path) -> APIRouter:
-    router = APIRouter()
+def flow_routes(runner: Runner, runs_dir: Path) -> APIRouter:
+    router, library = APIRouter(), runner.library
 
     @router.get("/flows")
     def flows() -> dict[str, Any]:
-        return {"flows": [library.describe(name) for name in library.names()]}
+        return {"flows": [library.describe(name, runner.session) for name in library.names()]}
 
     @router.post("/flows", status_code=201)
     def save(body: Saving) -> dict[str, Any]:
         source = find_run(runs_dir, body.run) / RUN_FLOW
         if not source.is_file():
             raise UsageError("This run left no flow. Only a task that succeeded does.")
-        library.keep(body.name, source, replace=body.replace)
-        return library.describe(body.name)
+        library.write(body.name, source.read_text("utf-8"), library.revision(body.name) if body.replace else None)
+        return library.describe(body.name, runner.session)
 
     @router.get("/flows/{name}")
     def one_flow(name: str) -> dict[str, Any]:
-        return {**library.describe(name), "text": library.text(name)}
+        # The revision first: if the file changes in between, a save is refused and loses nothing.
+        return {
+            "revision": library.revision(name),
+            **library.describe(name, runner.session),
+            "text": library.text(name),
+        }
 
     @router.delete("/flows/{name}", status_code=204)
     def delete(name: str) -> None:

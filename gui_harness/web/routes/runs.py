@@ -19,6 +19,7 @@ class Replay(Body):
     max_seconds: float | None = None
     max_cost: float | None = None
     dry_run: bool = False
+    strict: bool | None = None
 
 
 class Task(Replay):
@@ -27,8 +28,12 @@ class Task(Replay):
     max_steps: int | None = None
 
 
-class Answer(Body):
+class Approval(Body):
     approve: bool
+
+
+class Answer(Body):
+    answer: str | None
 
 
 def find_run(runs_dir: Path, run_id: str) -> Path:
@@ -39,7 +44,7 @@ def find_run(runs_dir: Path, run_id: str) -> Path:
     raise not_found("There is no such run. Old runs are deleted after a while.")
 
 
-def present_routes(runner: Runner, library: FlowLibrary) -> APIRouter:
+def present_routes(runner: Runner) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")
@@ -56,22 +61,26 @@ def present_routes(runner: Runner, library: FlowLibrary) -> APIRouter:
 
     @router.post("/flows/{name}/replay", status_code=202)
     def replay(name: str, body: Replay | None = None) -> dict[str, str]:
-        path = library.find(name)
+        path = runner.library.find(name)
         return {"id": runner.start(lambda gui: gui.replay(path, **dict(body or Replay())))}
 
-    # These two take no worker thread, so that they get through however busy the others are.
+    # These take no worker thread, so that they get through however busy the others are.
     @router.post("/stop", status_code=204)
     async def stop() -> None:
         runner.stop()
 
     @router.post("/approvals/{question}", status_code=204)
+    async def approve(question: str, body: Approval) -> None:
+        runner.answer("approval", question, body.approve)
+
+    @router.post("/answers/{question}", status_code=204)
     async def answer(question: str, body: Answer) -> None:
-        runner.answer(question, body.approve)
+        runner.answer("question", question, body.answer)
 
     return router
 
 
-def past_routes(runs_dir: Path) -> APIRouter:
+def past_routes(runs_dir: Path, library: FlowLibrary) -> APIRouter:
     router = APIRouter()
 
     @router.get("/runs")
@@ -82,7 +91,8 @@ def past_routes(runs_dir: Path) -> APIRouter:
     @router.get("/runs/{run_id}")
     def one_run(run_id: str) -> dict[str, Any]:
         folder = find_run(runs_dir, run_id)
-        return {**read_run(folder), "has_flow": (folder / RUN_FLOW).is_file()}
+        run = read_run(folder)
+        return {**run, "has_flow": (folder / RUN_FLOW).is_file(), "flow": library.replayed_by(run["task"])}
 
     @router.get("/runs/{run_id}/screenshots/{file}")
     def screenshot(run_id: str, file: str) -> FileResponse:

@@ -1,5 +1,6 @@
 // The latest run, step by step as it goes.
 
+import { againButtons } from "./again.js";
 import { saveAsFlow } from "./dialogs.js";
 import { empty, fill, h } from "./dom.js";
 import { oneLine, runTitle, statusBadge, totals } from "./format.js";
@@ -8,13 +9,17 @@ import { mark, noteView, outcomeView, stepView } from "./steps.js";
 
 function ending(run) {
   const savable = run.success && run.planner !== "flow";
+  // The step just above has its own evidence.
+  const { outcome, evidence } = run.steps.at(-1) ?? {};
+  const summary = outcome === "failed" ? run.summary?.replace(`\n${evidence}`, "") : run.summary;
   return [
-    outcomeView(run),
+    outcomeView({ ...run, summary }),
     h("p.soft", totals(run)),
     h(
       "div.row",
       h("a.button.small", { href: `#/runs/${run.id}` }, "Open the run"),
       savable && h("button.small", { onclick: () => saveAsFlow(run) }, "Save as a flow"),
+      againButtons(run),
     ),
   ];
 }
@@ -40,17 +45,19 @@ export function activity(signal) {
       fill(list);
       fill(title, oneLine(runTitle(run)));
     }
-    // Only the last step can change.
+    // Only the last step can change, and its mark depends on how the run stands.
+    if (drawn.status !== run.status) drawn.steps.pop();
     for (let index = Math.max(0, drawn.steps.length - 1); index < run.steps.length; index++) {
       if (drawn.steps[index] === run.steps[index]) continue;
-      list.children[index]?.remove();
-      list.append(stepView(run, index));
+      const view = stepView(run, index);
+      if (list.children[index]) list.children[index].replaceWith(view);
+      else list.append(view);
       drawn.steps[index] = run.steps[index];
     }
     if (drawn.notes !== run.notes) fill(afterword, run.notes.map(noteView));
     if (drawn.status !== run.status) {
       fill(status, statusBadge(run));
-      footer.hidden = run.status === "running";
+      footer.hidden = ["running", "unknown"].includes(run.status);
       fill(footer, !footer.hidden && ending(run));
     }
     Object.assign(drawn, { notes: run.notes, status: run.status });

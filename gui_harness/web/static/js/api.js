@@ -1,5 +1,7 @@
 // The token lives in this origin's storage, which other ports cannot read. A cookie would go to all of them.
 
+import { worded } from "./wording.js";
+
 const KEY = "gui-agent-token";
 const given = new URLSearchParams(location.search).get("token");
 if (given) history.replaceState(null, "", `/${location.hash}`);
@@ -16,7 +18,7 @@ stored(given);
 
 export class Refusal extends Error {
   constructor({ reason, error }) {
-    super(error);
+    super(worded(error));
     this.reason = reason;
   }
 }
@@ -43,8 +45,16 @@ async function json(path, options) {
 
 export const get = (path) => json(path);
 export const post = (path, body) => json(path, { method: "POST", body });
+export const put = (path, body) => json(path, { method: "PUT", body });
 export const remove = (path) => json(path, { method: "DELETE" });
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** A link cannot send the token, so the file is fetched first. */
+export async function download(path, name) {
+  const href = URL.createObjectURL(await (await request(path)).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 // Three of the server's heartbeats.
 const SILENCE = 45_000;

@@ -44,7 +44,7 @@ export function reporting(work) {
   return (...given) => work(...given).catch((error) => toast(error.message));
 }
 
-/** A form whose `submit` runs once at a time, and whose failure shows in `fault`. */
+/** A form whose `submit` runs once at a time, with the button that was pressed, and whose failure shows in `fault`. */
 export function form(selector, submit, build) {
   const fault = h("p.note.bad", { role: "alert" });
   let pending = false;
@@ -54,7 +54,7 @@ export function form(selector, submit, build) {
     pending = true;
     fault.textContent = "";
     try {
-      await submit();
+      await submit(event.submitter ?? {});
     } catch (error) {
       fault.textContent = error.message;
       fault.scrollIntoView({ block: "nearest" });

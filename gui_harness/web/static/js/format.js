@@ -1,6 +1,7 @@
 import { h } from "./dom.js";
 
-const TONES = { verified: "good", done: "good", running: "busy", failed: "bad", unreadable: "bad" };
+// Only a run that a check proved is green.
+const TONES = { verified: "good", done: "plain", running: "busy", failed: "bad", unreadable: "bad" };
 
 export function count(number, thing) {
   return `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
@@ -30,12 +31,17 @@ export function totals({ usage, steps_taken, total_time }) {
 }
 
 export function statusBadge({ status, reason }) {
-  const words = reason === "dry_run" ? "dry run" : status;
+  const words = reason === "dry_run" ? "dry run" : status === "unknown" ? "connection lost" : status;
   return h(`span.badge.${TONES[status] ?? "warn"}`, words[0].toUpperCase() + words.slice(1));
 }
 
 export function runTitle({ task, planner }) {
-  return planner === "flow" ? `Replay of ${task.replace(/^replay (.*[/\\])?|\.flow$/g, "")}` : task || "Unknown task";
+  return (planner === "flow" ? task.replace(/^replay (?:.*[/\\])?(.*?)(?:\.flow)?$/, "Replay of $1") : task) || "Unknown task";
+}
+
+/** What a message has between backticks is code. */
+export function withCode(message) {
+  return message.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? h("code", piece) : piece));
 }
 
 export function oneLine(text) {

@@ -1,18 +1,18 @@
 // Sends a person's input to the desktop in order, one request at a time.
 
-import { post } from "./api.js";
 import { toast } from "./dom.js";
 
 const MOST_AT_ONCE = 100;
 
-export function outbox() {
+/** `deliver` takes a list of actions. */
+export function outbox(deliver) {
   const waiting = [];
   let sending = false;
 
   async function drain() {
     sending = true;
     try {
-      while (waiting.length) await post("input", { actions: waiting.splice(0, MOST_AT_ONCE) });
+      while (waiting.length) await deliver(waiting.splice(0, MOST_AT_ONCE));
     } catch (error) {
       // What was to follow counted on what failed.
       waiting.length = 0;

@@ -2,15 +2,18 @@
 
 import { events, pause } from "./api.js";
 import { toast } from "./dom.js";
+import { worded } from "./wording.js";
 
 export const session = {
   // connecting, online, offline or unauthorized
   link: "connecting",
   state: null,
   run: null,
+  // Counts whatever may have changed how a sheet's rows stand.
+  rowNews: 0,
 };
 const changes = new EventTarget();
-const tell = () => changes.dispatchEvent(new Event("change"));
+export const tell = () => changes.dispatchEvent(new Event("change"));
 
 /** Calls `watcher` now, and at each change until `signal` aborts. */
 export function watch(watcher, signal) {
@@ -18,8 +21,8 @@ export function watch(watcher, signal) {
   watcher();
 }
 
-export const isRunning = () => session.link === "online" && Boolean(session.state.run);
-export const isFree = () => session.link === "online" && !session.state.run;
+export const isRunning = () => session.link === "online" && Boolean(session.state.run || session.state.rows);
+export const isFree = () => session.link === "online" && !isRunning();
 
 /** A step is replaced and never changed, so that a view can tell which to draw again. */
 function amend(run, change) {
@@ -31,6 +34,7 @@ function apply(event) {
   const { run } = session;
   switch (event.kind) {
     case "state":
+      if (event.rows || session.state?.rows) session.rowNews++;
       Object.assign(session, { link: "online", state: event });
       break;
     case "run_started":
@@ -48,7 +52,7 @@ function apply(event) {
       break;
     case "notice":
     case "model_called":
-      if (run?.status !== "running") toast(event.message);
+      if (run?.status !== "running") toast(worded(event.message));
       else if (run.steps.at(-1)?.outcome === "unfinished") amend(run, (step) => ({ notes: [...step.notes, event] }));
       else run.notes = [...run.notes, event];
       break;
@@ -73,6 +77,8 @@ export async function stayConnected() {
       if (error.reason === "unauthorized") link = error.reason;
     }
     session.link = link;
+    // It may have ended with the server, or may still be going on.
+    if (session.run?.status === "running") session.run.status = "unknown";
     tell();
     await pause(1500);
   }

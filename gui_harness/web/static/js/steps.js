@@ -2,9 +2,12 @@
 
 import { h, svg } from "./dom.js";
 import { count, dotted, price, seconds } from "./format.js";
+import { tablesView } from "./tables.js";
+import { worded } from "./wording.js";
 
 const MARKS = {
   done: ["good", "M2 6.5l2.7 2.7L10 3.2"],
+  unconfirmed: ["warn", "M2 6.5l2.7 2.7L10 3.2"],
   failed: ["bad", "M3 3l6 6M9 3L3 9"],
   skipped: ["plain", "M2.5 6h7"],
   planned: ["warn", "M2 6h8M7 3l3 3-3 3"],
@@ -19,7 +22,7 @@ export function mark(outcome) {
 }
 
 export function noteView(note) {
-  if (note.kind === "notice") return h("p.note.warn", note.message);
+  if (note.kind === "notice") return h("p.note.warn", worded(note.message));
   const tokens = count(note.usage.input_tokens + note.usage.output_tokens, "token");
   const about = dotted(`Model: ${note.purpose}`, seconds(note.seconds), tokens, price(note.usage));
   return h("details", h("summary", about), h("pre", note.reply));
@@ -28,14 +31,17 @@ export function noteView(note) {
 export function stepView(run, index, ...more) {
   const step = run.steps[index];
   const running = step.outcome === "unfinished" && run.status === "running";
+  const unconfirmed = step.outcome === "done" && step.effect === "unconfirmed";
   const thought = step.thought !== run.steps[index - 1]?.thought && step.thought;
+  const around = step.within?.map(({ block, round }) => (round ? `${block} (round ${round})` : block)).join(" › ");
   return h(
     "li.step",
-    mark(running ? "running" : step.outcome),
+    mark(running ? "running" : unconfirmed ? "unconfirmed" : step.outcome),
     h("code", step.step),
     h("span.figure", dotted(step.seconds != null && seconds(step.seconds), spent(step))),
+    around && h("p.soft.clipped", around),
     thought && h("p.soft.thought", thought),
-    step.evidence && h("p.soft", step.evidence),
+    step.evidence && h("p.soft", step.outcome === "failed" ? worded(step.evidence) : step.evidence),
     step.repair && h("p.note.warn", `Repaired: ${step.repair}`),
     step.notes.map(noteView),
     more,
@@ -49,7 +55,15 @@ function spent({ notes }) {
   return price({ cost: costs.reduce((sum, cost) => sum + cost) });
 }
 
+function unconfirmedView({ unconfirmed = [], steps }) {
+  const written = new Set(steps.filter((step) => unconfirmed.includes(step.number)).map((step) => step.step));
+  const heading = `${count(unconfirmed.length, "value")} could not be read back. Check the program:`;
+  return unconfirmed.length && h("div.note.warn.unconfirmed", heading, h("ul.mono", [...written].map((step) => h("li", step))));
+}
+
 export function outcomeView(run) {
-  const values = Object.entries(run.values).map(([name, value]) => [h("dt", name), h("dd", value)]);
-  return [run.summary && h("p.summary", run.summary), values.length && h("dl.values.mono", values)];
+  const texts = Object.entries(run.values).filter(([name]) => !Object.hasOwn(run.tables ?? {}, name));
+  const values = texts.map(([name, value]) => [h("dt", name), h("dd", value)]);
+  const summary = ["verified", "done"].includes(run.status) ? run.summary : worded(run.summary ?? "");
+  return [summary && h("p.summary", summary), unconfirmedView(run), values.length && h("dl.values.mono", values), tablesView(run)];
 }

@@ -20,7 +20,7 @@ function modifiers(event) {
 }
 
 /** The desktop's pixel under the pointer. The picture is centred in its element, and may leave margins. */
-function locate(image, event) {
+export function locate(image, event) {
   const { naturalWidth: width, naturalHeight: height } = image;
   const box = image.getBoundingClientRect();
   const scale = Math.min(box.width / width, box.height / height);
@@ -121,8 +121,8 @@ function keyCatcher(send, handBack) {
 }
 
 /** Lasts until `signal` aborts. */
-export function takeOver(stage, image, signal, handBack) {
-  const joined = clickJoiner(outbox());
+export function takeOver(stage, image, signal, { deliver, handBack }) {
+  const joined = clickJoiner(outbox(deliver));
   const send = (action) => signal.aborted || joined(action);
   const on = (kind, listener) => stage.addEventListener(kind, listener, { signal, passive: false });
   const keys = keyCatcher(send, handBack);
@@ -131,11 +131,19 @@ export function takeOver(stage, image, signal, handBack) {
     event.preventDefault();
     keys.focus({ preventScroll: true });
   });
-  stage.append(keys);
+  const holder = h("p.caption.keyboard", { role: "status" });
+  function showHolder() {
+    const ours = document.activeElement === keys && document.hasFocus();
+    holder.classList.toggle("away", !ours);
+    holder.textContent = ours ? "The desktop has the keyboard. Shift+Esc hands it back." : "This page has the keyboard. Click the desktop to type there.";
+  }
+  for (const kind of ["focus", "blur"]) keys.addEventListener(kind, showHolder);
+  stage.append(keys, holder);
   stage.classList.add("taken");
   keys.focus({ preventScroll: true });
   signal.addEventListener("abort", () => {
     keys.remove();
+    holder.remove();
     stage.classList.remove("taken");
   });
 }

@@ -1,30 +1,35 @@
 import { field, fill, h } from "./dom.js";
 
-const USED = /\$\$\{|\$\{([^{}]+)\}/g;
-const READ = /\bread\b[^\n;]{1,1000}?\bas\s+["“]?(?:\$\{)?([\p{L}\p{N}_]+)/giu;
-
-/** The variables that a text uses, without those that its own `read` steps make. */
-export function variablesIn(text) {
-  const steps = text.replace(/^[^\S\n]*#.*$/gm, "");
-  const [used, read] = [USED, READ].map((pattern) => [...steps.matchAll(pattern)].map((found) => found[1]));
-  return [...new Set(used)].filter((name) => name && !read.includes(name));
-}
-
-/** A field for each variable. A value is kept while its variable is out of the text. */
-export function variableFields() {
+/** A field for each variable, which keeps its value in `values`, also while the variable is not shown. */
+export function variableFields(values = {}, onchange = () => {}) {
   const node = h("div.fields", { role: "group", "aria-label": "Variables" });
-  const inputs = new Map();
+  const valueOf = (name) => (Object.hasOwn(values, name) ? values[name] : "");
   let shown = [];
+
+  // Not an input, which would drop the line breaks of what is pasted.
+  function input(name) {
+    const area = h("textarea.value", { rows: 1, autocomplete: "off", spellcheck: "false", placeholder: "empty" });
+    area.addEventListener("input", () => {
+      values[name] = area.value;
+      onchange();
+    });
+    area.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      area.form.querySelector("button.primary").click();
+    });
+    return area;
+  }
+
   return {
     node,
     show(names) {
-      if (JSON.stringify(names) === JSON.stringify(shown)) return;
+      if (JSON.stringify(names) !== JSON.stringify(shown)) fill(node, names.map((name) => field(name, input(name))));
       shown = names;
-      for (const name of names) {
-        if (!inputs.has(name)) inputs.set(name, h("input", { autocomplete: "off", placeholder: "empty" }));
-      }
-      fill(node, names.map((name) => field(name, inputs.get(name))));
+      node.querySelectorAll("textarea").forEach((area, index) => {
+        if (area.value !== valueOf(names[index])) area.value = valueOf(names[index]);
+      });
     },
-    values: () => Object.fromEntries(shown.map((name) => [name, inputs.get(name).value])),
+    values: () => Object.fromEntries(shown.map((name) => [name, valueOf(name)])),
   };
 }

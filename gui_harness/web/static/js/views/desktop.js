@@ -7,5 +7,5 @@ import { screen } from "../screen.js";
 const taskForm = composer();
 
 export function desktopView({ signal }) {
-  return h("div.desk", h("h1.unseen", "Desktop"), taskForm, screen(signal), activity(signal));
+  return h("div.workshop", h("h1.unseen", "Desktop"), taskForm, screen(signal), activity(signal));
 }

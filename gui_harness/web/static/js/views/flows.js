@@ -1,9 +1,12 @@
 import { get, post, remove } from "../api.js";
-import { confirmLoss } from "../dialogs.js";
-import { empty, form, h } from "../dom.js";
+import { confirmBlanks, confirmLoss } from "../dialogs.js";
+import { empty, form, h, reporting } from "../dom.js";
+import { draft, openFlow, started } from "../draft.js";
 import { count, dotted, moment } from "../format.js";
 import { isFree, watch } from "../session.js";
 import { variableFields } from "../variables.js";
+import { worded } from "../wording.js";
+import { sheetsView } from "./sheet.js";
 
 const pathOf = (name) => `flows/${encodeURIComponent(name)}`;
 
@@ -26,7 +29,7 @@ export async function flowsView() {
   const { flows } = await get("flows");
   const none = empty(
     "No flows yet",
-    "A flow repeats a task with no model. Open a run that succeeded, and save it as one.",
+    "A flow repeats a task with no model. Write one in the editor, or save a run that succeeded.",
     h("a.button", { href: "#/runs" }, "See the runs"),
   );
   return h("div.page.stack", h("h1", "Flows"), flows.length ? h("ul.list.card", flows.map(row)) : h("div.card", none));
@@ -42,17 +45,23 @@ function listing(text) {
 function replayForm(flow, signal) {
   const variables = variableFields();
   const dryRun = h("input", { type: "checkbox" });
+  const strict = h("input", { type: "checkbox" });
   const replay = h("button.primary", "Replay");
   variables.show(flow.variables);
   watch(() => (replay.disabled = !isFree()), signal);
   async function submit() {
-    await post(`${pathOf(flow.name)}/replay`, { variables: variables.values(), dry_run: dryRun.checked });
+    if (!(await confirmBlanks(variables.values()))) return;
+    const switches = { dry_run: dryRun.checked, strict: strict.checked || null };
+    const begun = await post(`${pathOf(flow.name)}/replay`, { variables: variables.values(), ...switches });
+    // So that the editor can go on from a step that fails.
+    Object.assign(draft.values, variables.values());
+    started(begun);
     location.hash = "#/";
   }
   return form("form.card.padded.stack", submit, (fault) => [
     h("h2", "Variables"),
     flow.variables.length ? variables.node : h("p.soft", "This flow asks for none."),
-    h("div.row", h("label.row.grow", dryRun, "Dry run"), replay),
+    h("div.row", h("label.choice", dryRun, "Dry run"), h("label.choice.grow", strict, "Strict"), replay),
     fault,
   ]);
 }
@@ -67,11 +76,11 @@ export async function flowView({ item, signal }) {
   return h(
     "div.page.stack",
     h("a.back", { href: "#/flows" }, "← All flows"),
-    h("div.row", h("h1.grow", flow.name), h("button", { onclick }, "Delete")),
+    h("div.row", h("h1.grow", flow.name), h("button", { onclick: reporting(() => openFlow(flow.name)) }, "Edit"), h("button", { onclick }, "Delete")),
     h(
       "div.flow",
-      h("section.card.padded.stack", listing(flow.text), h("p.soft", `To change it, edit ${flow.file}`)),
-      flow.error ? h("p.note.bad", flow.error) : replayForm(flow, signal),
+      h("section.card.padded.stack", listing(flow.text), h("p.soft", flow.file)),
+      flow.error ? h("p.note.bad", worded(flow.error)) : h("div.stack", replayForm(flow, signal), await sheetsView(flow.name)),
     ),
   );
 }

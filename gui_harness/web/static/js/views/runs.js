@@ -30,10 +30,13 @@ export function refreshWithRuns({ signal, refresh }, matters = () => true) {
   }, signal);
 }
 
+// How far the list was unfolded and scrolled, for the way back to it.
+const place = { oldest: "", scroll: 0 };
+
 export async function runsView(view) {
   refreshWithRuns(view);
   const list = h("ul.list.card");
-  const more = h("button.more", { onclick: reporting(load) }, "Show older runs");
+  const more = h("button.more", { onclick: reporting(loadOlder) }, "Show older runs");
   let before = "";
 
   async function load() {
@@ -44,8 +47,15 @@ export async function runsView(view) {
     more.hidden = !page.more;
   }
 
-  await load();
+  async function loadOlder() {
+    await load();
+    place.oldest = before;
+  }
+
+  do await load();
+  while (place.oldest && before > place.oldest && !more.hidden);
+  view.signal.addEventListener("abort", () => list.isConnected && (place.scroll = scrollY));
   const start = h("a.button", { href: "#/" }, "Give a task");
   const none = empty("No runs yet", "Every run is kept here with its screenshots, wherever it was started.", start);
-  return h("div.page.stack", h("h1", "Runs"), list.firstChild ? [list, more] : h("div.card", none));
+  return h("div.page.stack", { "data-scroll": place.scroll }, h("h1", "Runs"), list.firstChild ? [list, more] : h("div.card", none));
 }

@@ -82,6 +82,8 @@ class Anchoring:
         again = describer.locate(replace(found.target, text=words), pictures, self.text)
         if again is None or again.doubt:
             return False
+        if found.target.purpose == "read":
+            return again.box.iou(meant.box) > 0.5
         return is_same_point(again.point, meant.point) or _same_control(describer, again, meant)
 
 

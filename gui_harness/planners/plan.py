@@ -212,6 +212,8 @@ class PlanReader:
             said = " ".join(str(description or "").split())[:200]
             return picker.by_point(self.coordinates.read_point(point), said)
         words = self._as_one_target(description) if description else ""
+        if " > " not in Masked(words).text and " > " in (path := Masked(str(description))).text:
+            words = " > ".join(self._as_one_target(path.written(item)) for item in path.text.split(" > "))
         return words if number is None or " > " in Masked(words).text else picker.by_id(number, words, reading=reading)
 
     def _as_one_target(self, description: object) -> str:

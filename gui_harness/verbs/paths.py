@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from gui_harness.core.effect import Effect
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound, UsageError
@@ -50,8 +51,9 @@ def chosen_reading(turn: StepContext, as_labels: Verb, first: str) -> Verb | Non
     for _ in turn.run.screen.tries(turn.seconds):
         if all(target in turn.step.pins or is_there(turn, target) for target in as_labels.targets):
             return as_labels
-        with suppress(TargetNotFound, AmbiguousTarget):
-            turn.find(first, "hover", 0, use_model=False)
+        with suppress(TargetNotFound):
+            with suppress(AmbiguousTarget):
+                turn.find(first, "hover", 0, use_model=False)
             break
     return None
 
@@ -67,11 +69,25 @@ class ClickPath(Verb):
 
     def perform(self, turn: StepContext) -> Effect | str:
         first, *rest = self.clicks
-        said = (chosen_reading(turn, self.as_label, first.targets[0]) or first).perform(turn)
+        whole = chosen_reading(turn, self.as_label, first.targets[0])
+        first = first if whole else _menu_among_namesakes(turn, first)
+        said = (whole or first).perform(turn)
         for click in rest if turn.found[-1].target.text == first.targets[0] else ():
             _await_inside(turn, turn.found[-1], click.targets[0])
             said = click.perform(turn)
         return said
+
+
+def _menu_among_namesakes(turn: StepContext, click: Any) -> Verb:
+    """A path begins at the menu "Slide", and not at a button of that name."""
+    try:
+        turn.find(click.target, "click", 0, use_model=False)
+    except TargetNotFound:
+        pass
+    except AmbiguousTarget:
+        if is_there(turn, menu := f"the {click.target} menu"):
+            click = replace(click, target=menu)
+    return cast("Verb", click)
 
 
 def _await_inside(turn: StepContext, opener: Found, description: str) -> None:

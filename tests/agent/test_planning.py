@@ -85,6 +85,13 @@ def test_the_part_of_a_path_that_was_found_is_kept():
     assert saved(result) == ["click File", 'click "Store"']
 
 
+def test_a_path_begins_at_the_menu_of_its_name_and_an_item_may_read_like_grammar():
+    desk = Pretend("Slide", "Slide")
+    desk.roles[1], desk.reactions["Slide"] = "menu", lambda: desk.labels.append("Move to End")
+    result, _ = run(desk, plan(click("Slide > Move to End"), last=True))
+    assert (desk.log, saved(result)) == (["Slide", "Move to End"], ['click Slide > "Move to End"'])
+
+
 ACTIONS = {
     "anthropic": lambda y: [{"action": "left_click", "coordinate": [100, y]}],
     "openai": lambda y, **more: [{"type": "click", "button": "left", "x": 100, "y": y, **more}],

@@ -62,6 +62,20 @@ def test_a_point_on_a_canvas_is_found_by_its_picture_after_the_drawing_has_moved
     assert max(abs(found.x - 140), abs(found.y - 100)) <= 1
 
 
+def test_a_cell_that_is_read_is_named_by_its_column_and_row_and_not_by_its_value(store):
+    rows = (("header", "Room", "Price"), ("cell", "Ash", "45"), ("cell", "Elm", "90"))
+    cells = tuple(
+        Element(role, name, Box.of_size(10 + 80 * x, 10 + 30 * y, 80, 30), window=1, id=2 * y + x, live=object())
+        for y, (role, *names) in enumerate(rows)
+        for x, name in enumerate(names)
+    )
+    picker = Picker(replace(scene(), elements=cells))
+    words = picker.by_id(5, "", reading=True)
+    pin = picker.pins[words]
+    found = pinned(Target(words, purpose="read"), replace(pin, location=replace(pin.location, x=95)))
+    assert Anchoring(store, None).anchor(found, ()).words == 'the "Price" cell in the row of "Elm"'
+
+
 def test_a_blank_place_is_kept_by_its_position_with_a_warning(store):
     kept = anchor(store, 340, 280)
     assert kept.words.endswith("% of the window")

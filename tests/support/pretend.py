@@ -25,11 +25,14 @@ class Pretend(Desktop):
 
     def __init__(self, *labels):
         self.labels, self.reactions, self.log, self.dialogs, self.tables = list(labels), {}, [], [], {}
+        # Other roles, by a label's place.
+        self.roles = {}
 
     def perceive(self, look):
         boxes = (Box(10, 30 * index + 10, 200, 30 * index + 30) for index in range(len(self.labels)))
         return [
-            Element("button", label, box, ("pretend",), window=1) for label, box in zip(self.labels, boxes, strict=True)
+            Element(self.roles.get(index, "button"), label, box, ("pretend",), window=1)
+            for index, (label, box) in enumerate(zip(self.labels, boxes, strict=True))
         ]
 
     def windows(self):

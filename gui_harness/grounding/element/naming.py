@@ -32,12 +32,25 @@ def name_by_place(element: Element, scene: Scene, *, window: int | None = None) 
     # A web page's cell is named by its words, and a spreadsheet's by its address.
     if element.role not in ("text", "link", "listitem") and (element.role, element.value) != ("cell", None):
         return None
-    for relation in _relations(element, scene):
-        description = f"the {WORD_FOR_ROLE.get(element.role) or element.role} {relation}"
+    word = WORD_FOR_ROLE.get(element.role) or element.role
+    for description in (
+        *_by_column_and_row(element, scene),
+        *(f"the {word} {at}" for at in _relations(element, scene)),
+    ):
         match = best_match(Target(description, purpose="read", window=window), scene)
         if match and match.elements == [element]:
             return description
     return None
+
+
+def _by_column_and_row(cell: Element, scene: Scene) -> Iterator[str]:
+    x, y = cell.box.center
+    named = [each for each in scene.elements if each.window == cell.window and 0 < len(each.name) <= _LONGEST_NAME]
+    above = [each for each in named if each.role == "header" and each.box.x0 <= x < each.box.x1 and each.box.y1 <= y]
+    left = [each for each in named if each.role == "cell" and each.box.y0 <= y < each.box.y1 and each.box.x1 <= x]
+    if cell.role == "cell" and above and left:
+        header, key = max(above, key=lambda each: each.box.y0), min(left, key=lambda each: each.box.x0)
+        yield f"the {_quoted(header.name)} cell in the row of {_quoted(key.name)}"
 
 
 def may_be_an_icon(element: Element) -> bool:

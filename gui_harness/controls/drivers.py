@@ -48,6 +48,9 @@ def read(turn: StepContext, element: Element, *, scrolling: bool = False) -> str
         return containers.read_whole(turn, now) if scrolling else containers.read(turn, now)
     if sheets.is_cell(now) and now.value is None:
         return sheets.shown(turn, now)
+    if now.live and now.value is None and now.role in ("textarea", "terminal"):
+        # It draws its text itself, and is not known to be empty.
+        return None
     # A web page's cell has its text as its name, and no value.
     has_value = now.role in VALUE_ROLES and (now.role != "cell" or now.value is not None)
     return (now.value or "") if has_value else now.value or now.name

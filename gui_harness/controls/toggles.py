@@ -10,7 +10,7 @@ from gui_harness.core.element import TICKED_ROLES, Element
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.scene import Depth
 from gui_harness.core.target import Location
-from gui_harness.engine import finding
+from gui_harness.engine import tooltips
 from gui_harness.engine.entered import tick_of
 from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import StepContext
@@ -56,7 +56,7 @@ def _flip(turn: StepContext, location: Location, element: Element) -> Element | 
         now = _again(turn, element)
         if now is None and not element.live and turn.run.sent_at["hover"] < clicked_at:
             # Its look under the pointer may be one that is not known.
-            finding.park_pointer(turn.run)
+            tooltips.park_pointer(turn.run)
         # A box in a menu goes with its menu. On pixels, one in mid-animation is only unrecognised.
         if (now is None and element.live) or (now and tick_of(now) != tick_of(element)):
             break

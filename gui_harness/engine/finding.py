@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
-from gui_harness.core.geometry import Box, Point
+from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
+from gui_harness.engine import tooltips
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
 from gui_harness.grounding.element.grounder import location_of
@@ -39,6 +40,7 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
     use_model = use_model and run.cascade.has_model
     started, calls = time.monotonic(), run.meter.usage.model_calls
     doubted_since: float | None = None
+    by_tooltip = tooltips.search(run, target)
     for last in run.screen.tries(seconds):
         now = time.monotonic()
         try:
@@ -50,12 +52,14 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
                 raise
         except TargetNotFound as refusal:
             doubted_since = None
-            _clear_tooltip(run, now - started)
+            tooltips.clear(run, now - started)
             waited = last or now - started > 2 * _PATIENCE
             if use_model and waited and refusal.reason == "not_found" and target.purpose != "caret":
                 return Found(target, run.cascade.with_model(target), run.screen.latest, by_model=True)
             if last or run.meter.usage.model_calls > calls:
                 raise
+            if waited and refusal.reason == "not_found" and (icon := next(by_tooltip, None)):
+                return Found(target, icon, run.screen.latest)
         else:
             doubted_since = doubted_since or now
             by_model = run.meter.usage.model_calls > calls
@@ -98,23 +102,6 @@ def _require_as_exact_as_before(run: RunContext, target: Target, location: Locat
             "This may be another page, such as a login.",
             reason="moved",
         )
-
-
-def _clear_tooltip(run: RunContext, waited: float) -> None:
-    """The pointer, resting where the last click left it, may have raised a tooltip over the target.
-
-    A page's tooltip is no window, so there the pointer leaves after a while, unless that might close a menu.
-    """
-    kinds = {each.kind for each in run.screen.latest.windows}
-    unseen = run.screen.page and waited > _PATIENCE / 2 and "popup" not in kinds
-    if run.sent_at["press"] > run.sent_at["hover"] and ("tooltip" in kinds or unseen):
-        park_pointer(run)
-
-
-def park_pointer(run: RunContext) -> None:
-    if window := run.screen.latest.focused_window:
-        run.sent_at["hover"] = time.monotonic()
-        run.desktop.hover(Point(window.outer.center.x, max(1, window.outer.y0 + 2)))
 
 
 def _is_enabled(location: Location, target: Target) -> bool:

@@ -159,6 +159,8 @@ def _place_shape(shape: Thing, near: list[Thing]) -> bool:
     near = [other for other in near if other.role not in CONTAINER_ROLES]
     controls = [other for other in near if other.role != "text"]
     same = [other for other in controls if box.iou(other.box) >= 0.5 or _is_part(box, other)]
+    if shape.role == "checkbox" and same and all(_draws_its_tick(box, other) for other in same):
+        return True
     if same:
         twin = max(same, key=lambda other: box.iou(other.box))
         twin.name = twin.name or shape.name
@@ -199,6 +201,12 @@ def _is_part(box: Box, control: Thing) -> bool:
     if control.role in _HOLDERS or control.role == "image" or control.depth >= Depth.TEXT:
         return False
     return box.share_in(control.box) >= 0.8 and control.box.height <= max(64, 4 * box.height)
+
+
+def _draws_its_tick(box: Box, holder: Thing) -> bool:
+    """A tree has no object for a box that is drawn in a cell, or in an item of a list."""
+    is_clear = not any(word.box.overlaps(box) and len(word.text) > 1 for word in holder.words)
+    return holder.role in ("cell", "listitem") and holder.depth == Depth.STRUCTURE and is_clear
 
 
 def _frame_label(label: Thing, shape: Thing) -> None:

@@ -10,10 +10,12 @@ from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Point
 from gui_harness.core.quoting import VARIABLE
 from gui_harness.core.verb import Form, Parts, Verb
+from gui_harness.engine.arrival import arrive
 from gui_harness.engine.step_context import StepContext
 from gui_harness.language import values
 from gui_harness.verbs.paths import HOLDING, chosen_reading, held_keys, with_holding
 
+_MOST_LAYOUTS = 3
 _PIXELS = rf"([-+]?\d{{1,5}}|{VARIABLE})(?: ?px| pixels)?"
 _BY = re.compile(rf"(.+) by \(?{_PIXELS} ?, ?{_PIXELS}\)?", re.IGNORECASE)
 _TO = re.compile(r"(.+?) (?<!next )(?:to|onto|into) (.+)", re.IGNORECASE)
@@ -66,15 +68,25 @@ class Drag(Verb):
     def perform(self, turn: StepContext) -> str:
         if self.as_labels and chosen_reading(turn, self.as_labels, self.target):
             return self.as_labels.perform(turn)
-        found = [turn.find(place, "hover") for place in (self.target, *self.through)]
-        found += [turn.find(self.to, "click")] if self.to else []
-        path = [turn.commit(each).point for each in found]
+        path = self._path(turn)
         if self.by:
             right, down = (round(values.number(turn.fill(distance)).value) for distance in self.by)
             path.append(Point(path[0].x + right, path[0].y + down))
-            if not found[0].scene.frame.box.contains(path[-1]):
+            if not turn.found[-1].scene.frame.box.contains(path[-1]):
                 raise ActionFailed(f"The drag would end off the screen, at ({path[-1].x}, {path[-1].y}).")
         desktop = turn.run.desktop
         if len(path) == 2 and not self.modifiers:
             return turn.act(lambda: desktop.drag(*path)).describe()
         return turn.act(lambda: desktop.drag_along(path, "left", self.modifiers)).describe()
+
+    def _path(self, turn: StepContext) -> list[Point]:
+        """Its start is checked last, since an earlier drag may only now be closing the gap that it left."""
+        run = turn.run
+        for _ in range(_MOST_LAYOUTS):
+            found = [turn.find(place, "hover") for place in (self.target, *self.through)]
+            found += [turn.find(self.to, "click")] if self.to else []
+            path = [turn.commit(each).point for each in found]
+            if run.dry_run or not run.desktop.live or arrive(run, turn.found[-len(found)]).location.point == path[0]:
+                return path
+            del turn.found[-len(found) :]
+        raise ActionFailed("What was to be dragged kept moving.", reason="moved")

@@ -13,7 +13,7 @@ TABLE = (
     <tr><th><a href=#>Limit</a> ▲<th>Credit<tbody>"""
     + "".join(
         f"""<tr><td valign=top><a href=# id=name{n}>Person {n}</a><br>of<br>Leeds<td id=limit{n}>{n * 10 or ""}
-        <td><input id=credit{n} size=4><td><input type=checkbox id=active{n}>
+        <td><input id=credit{n} size=4 value="{"Gold" * (n == 7)}"><td><input type=checkbox id=active{n}>
         <td><i id=edit{n} class="fa fa-pencil-alt"></i> <button id=delete{n}>Delete</button>"""
         for n in range(30)
     )
@@ -31,6 +31,7 @@ FORM = """<table><tr><th>Surname<td><input id=surname><tr><th>Town<td><input id=
     <p>Message</p><div><button>B</button><button>I</button></div>
     <div contenteditable id=message style=height:50px></div>
     <p><input placeholder=Search id=query> <button id=search>Search</button> <input type=password id=secret>
+    <ul class=nav-tabs><li><a href=# id=tab>Boiler</a></ul><button>Boiler</button>
     <a href=# id=history>History [h]</a> <button id=tip data-bs-original-title=Archive class=pic></button>"""
 SECTIONS = """<h2>Shipping</h2><p><input aria-label=Street id=shipping>
     <h2>Billing</h2><p><input aria-label=Street id=billing>
@@ -43,6 +44,9 @@ ICONS = """<button id=menu><span class="navbar-toggler-icon pic"></span></button
     <button id=more><i style="font-family: 'Material Icons'; overflow: hidden">more_vert</i></button>
     <button id=new><i style="font-family: 'Material Icons'; overflow: hidden">add</i> New</button>
     <p><span role=button id=travel>Travel <i id=untravel class=tag-close></i></span>
+    <span role=option>Taxi <button id=untaxi class=pic aria-label="Remove item"></button></span>
+    <i id=invite class=fa-user-plus></i> <i class=fa-bell-slash></i>
+    <span id=info style="font-family: 'Material Icons'">info</span>
     <span>Hotel</span><span id=unhotel style=cursor:pointer>×</span>"""
 PANEL = "position:fixed;background:#fff;padding:30px;"
 OVERLAY = f"""<button>Save</button><div style="position:fixed;inset:0;background:#0006"></div>
@@ -52,6 +56,26 @@ STACKED = f"""<div role=dialog aria-modal=true style="{PANEL}inset:40%;z-index:2
 TOOLTIP = """<button id=sort onmouseenter="tip.hidden = false" onmouseleave="tip.hidden = true">Sort</button><br>
     <button id=filter>Filter</button>
     <p id=tip hidden style="position:absolute;top:16px;padding:20px;background:#ffd">By date"""
+GRID = """<style>[role=row] { display: flex } [role=row] > * { width: 99px }</style><div role=grid><div role=rowgroup>
+    <div role=row><b role=columnheader>Item</b><b role=columnheader><button id=sort>Count</button></b></div>
+    <div role=row><b role=gridcell><input size=2></b><b role=gridcell><input size=2></b></div></div>
+    <div role=rowgroup><div role=row><b role=gridcell>Nut</b><b role=gridcell>2</b></div>
+    <div role=row><b role=gridcell>Bolt</b><b role=gridcell id=bolts style=cursor:pointer></b></div></div></div>"""
+BARE_ROWS = """<table><tr><td>Item<td>Count<td><tr><td>Nut<td id=nuts>2<td><button>Edit</button>
+    <tr><td>Bolt<td id=bolts>5<td><button>Edit</button><tr><td>Cog<td>6<td><button>Edit</button>
+    <tr><td>Pin<td>7<td><button>Purge</button></table>"""
+HELP = """<div>Summary</div><div>It is shown in lists.</div><input id=summary>
+    <div>Website <span style=margin-left:20px>https://</span><input id=site></div><input>
+    <dl><dt>Title *<dd><input id=title></dl><div>Script</div>
+    <div id=code style="cursor:text;height:60px"><textarea style=opacity:0;width:1px></textarea></div>
+    <h4>Payment</h4><input type=radio> Credit card <label><input type=radio id=other>Other</label>
+    <h4>Delivery</h4><label><input type=radio>Other</label>"""
+CLOSABLE = f"""<input><div style="{PANEL}inset:30%"><b>Rename</b>
+    <span id=cross style=float:right;cursor:pointer>×</span><p><input id=inner></div>"""
+TIPS = """<p id=tip hidden style=position:absolute;margin:0></p><script>onmouseover = ({target}) => {
+    const {right, top} = target.getBoundingClientRect(); tip.hidden = !target.tip; tip.textContent = target.tip;
+    tip.style.left = right + 9 + "px"; tip.style.top = top + "px" }</script>
+    <p>Ada <i id=a class=box></i><p>Bob <i id=b class=box></i><script>a.tip = b.tip = "Archive"</script>"""
 PAGES = {
     "table": (
         TABLE,
@@ -64,11 +88,30 @@ PAGES = {
             'Limit in the row of "Person 28"': "limit28",
             "Delete in the second row": "delete1",
             "the Limit cell in the last row": "limit29",
+            "Delete in the row of Gold": "delete7",
+            "Delete in the row where Limit is 20": "delete2",
+            'the Limit of "Person 5"': "limit5",
             'the Price cell in the row of "Person 2"': None,
             'the Limit cell in the row of "Person 99"': None,
         },
     ),
     "split table": (SPLIT_TABLE, {"the Count cell in the row of Nut": "nuts"}),
+    "grid": (GRID, {"the Count cell in row 2": "bolts", "the Count header": "sort"}),
+    "bare rows": (
+        BARE_ROWS,
+        {"the Count cell in the first row": "nuts", "the Count cell in row 2": "bolts", "Edit in the row of Pin": None},
+    ),
+    "help": (
+        HELP,
+        {
+            "the Summary field": "summary",
+            "the Website field": "site",
+            "the Title field": "title",
+            "the Script editor": "code",
+            "Other under Payment": "other",
+        },
+    ),
+    "closable": (CLOSABLE, {"the field in the dialog": "inner", 'the × in "Rename"': "cross"}),
     "boxes": (BOXES, {"the Count cell in the row of Nut": "nuts", "Price in the row of Bolt": "bolts"}),
     "form": (
         FORM,
@@ -84,6 +127,7 @@ PAGES = {
             "the password field": "secret",
             '"History"': "history",
             "Archive": "tip",
+            "the Boiler tab": "tab",
         },
     ),
     "sections": (
@@ -107,7 +151,11 @@ PAGES = {
             '"New"': "new",
             'the × in "Travel"': "untravel",
             "Hotel's x": "unhotel",
+            "the add user button": "invite",
+            'the × in "Taxi"': "untaxi",
+            "the info icon": "info",
             "the print icon": None,
+            "the bell icon": None,
         },
     ),
     "overlay": (OVERLAY, {"the field in the dialog": "inner", 'the × in "Rename"': "cross", "Save": None}),
@@ -137,10 +185,22 @@ def test_a_description_means(page, gui, site):
     assert {description: id for description, id in got.items() if id != meanings[description]} == {}
 
 
-def test_a_tooltip_under_the_resting_pointer_hides_nothing(work_dir, site):
-    with Harness("browser", work_dir=work_dir, timeout=20, settings={"browser.timeout": 90}) as gui:
+def test_a_tooltip_hides_no_target_and_names_an_icon(work_dir, site):
+    with Harness("browser", work_dir=work_dir, timeout=60, settings={"browser.timeout": 90}) as gui:
         result = gui.run(f'go to "{site.add(TELL + TOOLTIP)}"; click Sort; click Filter')
         assert (result.success, clicked(gui)) == (True, "filter"), result.summary
+        result = gui.run(f'go to "{site.add(TELL + TIPS)}"; click Archive in the row of Bob')
+        assert (result.success, clicked(gui)) == (True, "b"), result.summary
+
+
+def test_an_editor_that_draws_its_text_is_not_taken_for_empty(gui, site):
+    gui.run(f'go to "{site.add(HELP)}"')
+    assert not gui.run("expect the Script editor to be empty").success
+
+
+def test_a_link_that_is_greyed_by_its_style_is_not_clicked(gui, site):
+    gui.run(f'go to "{site.add("<a href=# class=disabled>Next</a> <a href=# style=cursor:not-allowed>Last</a>")}"')
+    assert [gui.run(f"click {label}").reason for label in ("Next", "Last")] == ["disabled"] * 2
 
 
 def test_a_text_below_the_fold_is_not_absent(gui, site):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gui_harness.core.element import Element, Window
+from gui_harness.core.element import Element, Window, Word
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
@@ -212,3 +212,37 @@ def test_a_page_s_input_keeps_its_own_label():
     page = [("text", "Country", 0, 40), ("field", "Country", 0, 62), ("combobox", "Tags", 90, 40)]
     scene = scene_of(*(at(*each, source="dom") for each in page))
     assert ground(scene, "Country", purpose="choose").element.name == "Country"
+
+
+def test_a_number_that_ocr_joined_to_the_next_column_is_a_cell_of_its_own():
+    def text(*words, y):
+        read = tuple(Word(word, Box(x, y, x + 30, y + 12)) for word, x in words)
+        box, name = Box.around(word.box for word in read), " ".join(word.text for word in read)
+        return Element("text", name, box, ("ocr",), window=1, words=read, depths=frozenset({Depth.TEXT}))
+
+    rows = [("Name", "Limit", "Note"), ("Bob", "20", "new")]
+    cells = [
+        text((word, x), y=20 * n) for n, row in enumerate(rows) for word, x in zip(row, (0, 100, 140), strict=True)
+    ]
+    scene = scene_of(*cells, text(("Ada", 0), y=40), text(("10", 100), ("late", 140), y=40))
+    assert ground(scene, "the Limit cell in the row of Ada", purpose="read").element.name == "10"
+
+
+def test_an_icon_is_known_by_its_name_in_the_theme():
+    scene = scene_of(at("button", "open-menu-symbolic", 0, 0), at("button", "user-trash-symbolic", 100, 0))
+    assert ground(scene, "the delete button").element.name == "user-trash-symbolic"
+
+
+def test_a_square_button_is_known_by_the_picture_for_its_name():
+    add, create = (
+        replace(at("button", name, 0, 0), box=Box(x, 0, x + 40, 30)) for name, x in (("Add", 0), ("Edit it", 50))
+    )
+    scene = scene_of(add, create)
+    assert [ground(scene, f"the {word} button").element.name for word in ("plus", "pencil")] == ["Add", "Edit it"]
+
+
+def test_below_a_heading_is_as_wide_as_its_section():
+    fields = at("field", "User", 100, 30), at("field", "User", 400, 30), at("field", "User", 100, 130)
+    scene = scene_of(at("text", "Add", 0, 0), at("text", "Find", 300, 0), at("text", "Edit", 0, 100), *fields)
+    boxes = [ground(scene, f"the User field below {heading}").box for heading in ("Add", "Find", "Edit")]
+    assert boxes == [each.box for each in fields]

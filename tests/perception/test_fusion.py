@@ -114,3 +114,8 @@ def test_ids_follow_the_reading_order_of_uneven_rows():
     places = {"c": Box(0, 40, 30, 54), "b": Box(50, 2, 90, 32), "a": Box(0, 12, 30, 26), "d": Box(50, 38, 90, 52)}
     elements = fused(*(text(name, box) for name, box in places.items()))
     assert [(element.id, element.name) for element in elements] == list(enumerate("abcd", 1))
+
+
+def test_a_tick_box_that_is_drawn_in_a_cell_is_a_thing_of_its_own():
+    elements = fused(seen("tree", "cell", "", FACE), seen("regions", "checkbox", "", Box(104, 108, 118, 122)))
+    assert sorted(summary(elements)) == [("cell", ""), ("checkbox", "")]

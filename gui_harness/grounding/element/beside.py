@@ -14,6 +14,8 @@ from gui_harness.grounding.element.roles import LIST, Kind
 
 # In heights of a label: how far its tick box may stand before it.
 _TICK_REACH = 2.5
+_HELP_WORDS = 4
+_PREFIX = re.compile(r"\S*[/@$€£]|\+\d{1,3}")
 
 
 def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
@@ -21,14 +23,21 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
     ticked = bool(kind.roles & TICKED_ROLES)
     roles = kind.roles | (kind.also & {"combobox", "radio", "field", "control"})
     others = _neighbours(label, scene)
+    drawn = [other for other in others if other.role == "checkbox" and label.box.encloses(other.box)]
+    if ticked and len(drawn) == 1:
+        return drawn[0]
+    if label.role == "listitem":
+        return None
     # A box before "Restore tabs:" belongs to an earlier label.
     ways = [("left", _TICK_REACH)] if ticked and not label.name.endswith(":") else []
     # What lies under a table's cell is another row's.
     for way, reach in (*ways, ("right", 40), *([] if label.role in CELL_ROLES else [("below", 2)])):
-        if way == "below" and (pane := _pane_below(label, kind, others)):
+        line = label.box.height
+        start = _foot(label, others) if way == "below" else label.box
+        if way == "below" and (pane := _pane_below(start, kind, others)):
             return pane
-        lying = [(gap, other) for other in others if (gap := distance(way, other.box, label.box)) is not None]
-        in_the_way = [pair for pair in lying if pair[1].role in CONTROL_ROLES - {"icon"} or len(pair[1].name) > 1]
+        lying = [(gap, other) for other in others if (gap := distance(way, other.box, start)) is not None]
+        in_the_way = [pair for pair in lying if _is_in_the_way(pair[1], others)]
         gap, nearest = min(in_the_way, key=lambda pair: (pair[0], -pair[1].box.area), default=(0, None))
         if nearest and nearest.role == "text" and way == "right":
             nearest = _rest_of_input(nearest, others) or nearest
@@ -38,9 +47,9 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         suits = nearest and nearest.role in roles and (way != "left" or nearest.role in TICKED_ROLES)
         suits = suits or (nearest and "field" in kind.roles and _is_spin_box(nearest, others))
         suits = suits or (nearest and kind is LIST and _may_be_a_list(nearest, way))
-        if "list" in kind.roles and (group := _radio_group(label, way, others)):
+        if "list" in kind.roles and (group := _radio_group(label, start, way, others)):
             return group
-        if not (nearest and suits and gap <= reach * label.box.height) or _named_otherwise(nearest, label, scene):
+        if not (nearest and suits and gap <= reach * line) or _named_otherwise(nearest, label, scene):
             continue
         if way == "below" and nearest.role == "control" and is_push_button(nearest):
             continue
@@ -63,30 +72,51 @@ def _neighbours(element: Element, scene: Scene) -> list[Element]:
     return [other for other in others if other.name or other.value or other.role not in CELL_ROLES]
 
 
-def _pane_below(label: Element, kind: Kind, others: Sequence[Element]) -> Element | None:
+def _is_in_the_way(element: Element, others: Sequence[Element]) -> bool:
+    """A sign is not, and nor is what stands at the start of a field, such as "https://" or "+44"."""
+    if element.role == "text" and _PREFIX.fullmatch(element.name):
+        gaps = (distance("right", other.box, element.box) for other in others if other.role == "field")
+        return not any(gap is not None and gap <= element.box.height for gap in gaps)
+    return element.role in CONTROL_ROLES - {"icon"} or len(element.name) > 1
+
+
+def _foot(label: Element, others: Sequence[Element]) -> Box:
+    """The line from which to look down: past a sentence of help, and wide enough for a control that is set in."""
+    box, line = label.box, label.box.height
+    wide = box._replace(x1=max(box.x1, box.x0 + 3 * line))
+    beside = any(other.box.overlaps(wide._replace(x0=box.x1)) and other.role == "text" for other in others)
+    box = box if beside else wide
+    for other in others:
+        is_help = other.role == "text" and other.name.endswith(".") and len(other.name.split()) >= _HELP_WORDS
+        if is_help and abs(other.box.x0 - box.x0) <= SLACK and -SLACK <= other.box.y0 - box.y1 <= 1.5 * line:
+            return box.shift(0, other.box.y1 - box.y1)
+    return box
+
+
+def _pane_below(label: Box, kind: Kind, others: Sequence[Element]) -> Element | None:
     """An editor or a list, which may have its toolbar or its filter between itself and its label."""
     panes = kind.roles & {"textarea", "list", "table"}
-    under = (other for other in others if distance("below", other.box, label.box) is not None)
-    bottom, passed = label.box.y1, False
+    under = (other for other in others if distance("below", other.box, label) is not None)
+    bottom, passed = label.y1, False
     for other in sorted(under, key=lambda other: (other.box.y0, -other.box.area)):
         is_input = other.role == "field" and (passed or "textarea" in panes)
-        if other.box.y0 - bottom > 2 * label.box.height or other.role == "text" or is_input:
+        if other.box.y0 - bottom > 2 * label.height or (other.role == "text" and len(other.name) > 1) or is_input:
             return None
         if other.role in panes:
-            return other if bottom > label.box.y1 or other.role == "table" else None
+            return other if bottom > label.y1 or other.role == "table" else None
         bottom, passed = max(bottom, other.box.y1), passed or other.role == "field"
     return None
 
 
-def _radio_group(label: Element, way: str, others: Sequence[Element]) -> Element | None:
+def _radio_group(label: Element, start: Box, way: str, others: Sequence[Element]) -> Element | None:
     """The radio buttons or tick boxes that start beside or under a heading, as one list."""
     # The buttons may be set in from a heading above them.
-    strip = label.box.grow(2 * label.box.height, 0) if way == "below" else label.box
+    strip = start.grow(2 * start.height, 0) if way == "below" else start
     things = (other for other in others if other.role in CONTROL_ROLES - {"icon"} or other.role == "text")
     lying = (other for other in things if distance(way, other.box, strip) is not None)
-    first = min(lying, key=lambda other: label.box.gap(other.box), default=None)
+    first = min(lying, key=lambda other: start.gap(other.box), default=None)
     reach = (2 if way == "below" else 40) * label.box.height
-    if not first or first.role not in ("radio", "checkbox") or label.box.gap(first.box) > reach:
+    if not first or first.role not in ("radio", "checkbox") or start.gap(first.box) > reach:
         return None
     texts = [other for other in others if other.role in ("text", "header", "cell")]
     members = [first]

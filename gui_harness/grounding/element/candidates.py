@@ -12,11 +12,11 @@ from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Scene
 from gui_harness.grounding.element.beside import beside_label, is_push_button, label_of_box
 from gui_harness.grounding.element.grid import content
-from gui_harness.grounding.element.icons import depicts, is_hint
+from gui_harness.grounding.element.icons import depicts, depicts_variant, is_hint
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness, plain
 from gui_harness.grounding.element.layout import CELL_ROLES
 from gui_harness.grounding.element.query import Query
-from gui_harness.grounding.element.roles import BUTTON, CANVAS, CELL, FIELD, LINK, TEXT, TICKED_ROLES, Kind
+from gui_harness.grounding.element.roles import BUTTON, CANVAS, CELL, COLUMN, FIELD, LINK, TEXT, TICKED_ROLES, Kind
 
 _UNKNOWN_ROLES = frozenset({"text", "control", "icon"})
 _SENTENCE_WORDS = 4
@@ -88,7 +88,7 @@ def _may_be_a_label(element: Element, level: Likeness) -> bool:
     """Words in a frame of their own are a button's, or a list's choice."""
     if element.role == "control" and element.words and Depth.SHAPES in element.depths:
         return False
-    return level != Likeness.PICTURED and element.role in _UNKNOWN_ROLES | CELL_ROLES
+    return level != Likeness.PICTURED and element.role in _UNKNOWN_ROLES | CELL_ROLES | {"listitem"}
 
 
 def _without_frames(found: list[Candidate], scene: Scene) -> list[Candidate]:
@@ -123,6 +123,8 @@ def _named(query: Query, scene: Scene) -> Iterator[tuple[Element, Likeness]]:
             yield element, Likeness.PICTURED
         elif part := _part(query, element, scene):
             yield part, Likeness.PARTIAL
+        elif query.kind and not query.quoted and depicts_variant(element, query.label):
+            yield element, Likeness.PARTIAL
 
 
 def _best_likeness(query: Query, element: Element) -> Likeness | None:
@@ -196,6 +198,11 @@ def _fit(element: Element, kind: Kind | None, scene: Scene) -> Fit | None:
         return Fit.POOR if kind is TEXT else None
     if element.role in kind.roles:
         return Fit.GOOD
+    if kind.word == "tab" and "(tab)" in element.aliases:
+        return Fit.POSSIBLE
+    # A header that sorts its column has a button for its words.
+    if kind is COLUMN and any(each.role == "header" for each in scene.at(element.box.center)):
+        return Fit.POSSIBLE
     if pixels and element.role in _UNKNOWN_ROLES:
         if kind.labelled:
             # Something that was learned under this name was used as this kind before. A button's words were not.

@@ -24,7 +24,7 @@ def in_column(query: Query, scene: Scene, implied: Kind | None, *, in_a_row: boo
     kind = query.kind or implied
     controls = [] if kind in (None, CELL, TEXT) else candidates(Query(kind=kind), scene)
     found = []
-    for box, cells, level in columns(query, scene, bare_words=in_a_row or kind is CELL):
+    for box, cells, level in columns(replace(query, kind=kind), scene, bare_words=in_a_row or kind is CELL):
         inside = (each for each in controls if each.element.window == cells[0].window)
         found += [replace(each, likeness=level) for each in inside if box.contains(each.element.box.center)]
         if kind in (None, CELL, TEXT, FIELD):
@@ -52,6 +52,9 @@ def columns(query: Query, scene: Scene, *, bare_words: bool) -> Iterator[tuple[B
             continue
         level = _likeness(query, header.name, pixels=from_pixels(header))
         grid = grid_under(header, scene) if level is not None else None
+        # The Edit of the row above is no header, in a row that has no Edit.
+        if grid and query.kind is None and header.role != "header" and grid.is_headed_by_data:
+            continue
         if level is not None and grid and (box := grid.column_box(header)):
             index = grid.spans.index((box.x0, box.x1))
             yield box, [row[index] for row in grid.rows], level
@@ -64,9 +67,9 @@ def _likeness(query: Query, name: str, *, pixels: bool) -> Likeness | None:
 
 def rows(scene: Scene) -> list[list[Element]]:
     """The rows of each table, each as one element whose name is all its words."""
-    stated = [lines for table in scene.of_role("table") if (lines := stated_rows(table, scene))]
+    stated = {lines[0][0].box: lines for table in scene.of_role("table") if (lines := stated_rows(table, scene))}
     if stated:
-        return [[_row(line, scene) for line in lines] for lines in stated]
+        return [[_row(line, scene) for line in lines] for lines in stated.values()]
     windows: list[tuple[Box, int | None]] = [(each.box, each.id) for each in scene.windows if not each.minimized]
     found = []
     for box, window in windows or [(scene.frame.box, None)]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -38,6 +38,19 @@ class Grid:
         span = next((span for span in self.spans if span[0] <= x < span[1]), None)
         return Box(span[0], self.bands[0][0], span[1], self.bands[-1][1]) if span else None
 
+    @property
+    def is_headed_by_data(self) -> bool:
+        """Whether what was taken for a header is a number over numbers, or stands again under itself."""
+        pairs = ((head.name, cell.name) for row in self.rows for head, cell in zip(self.headers, row, strict=True))
+        return any(head and (head == cell or all(map(_NUMBER.fullmatch, (head, cell)))) for head, cell in pairs)
+
+    def continues_in(self, other: Grid) -> bool:
+        """Whether the other's headers are its first row, and each of its own headers has a column there."""
+        heads = [(head.box.x0, head.box.x1) for head in self.headers]
+        columns = [span for span in other.spans if any(_overlap(span, head) for head in heads)]
+        is_first = self.bands[0][0] <= other.headers[0].box.center.y < self.bands[0][1]
+        return is_first and len(columns) >= max(2, len(self.headers) - 1)
+
     def row_boxes(self) -> list[Box]:
         return [Box(self.spans[0][0], top, self.spans[-1][1], bottom) for top, bottom in self.bands]
 
@@ -50,6 +63,12 @@ def cell_box(element: Element, scene: Scene) -> Box | None:
     """The whole of the cell that an element is, or lies in."""
     cells = (each.box for each in _around(element, scene) if each.role in CELL_ROLES)
     return max(cells, key=lambda box: box.area, default=None)
+
+
+def is_whole_cell(element: Element, scene: Scene) -> bool:
+    """Whether it speaks for its row. One of several cards in a cell does not."""
+    cell = cell_box(element, scene)
+    return cell is not None and cell.height <= 4 * element.box.height
 
 
 def table_of(element: Element, scene: Scene) -> Element | None:
@@ -82,8 +101,11 @@ def grid_in(box: Box, scene: Scene) -> Grid | None:
     inside = [each for each in scene.overlapping(box) if each.name and each.role not in CONTAINER_ROLES]
     inside = [each for each in inside if box.contains(each.box.center) and ("titlebar", "") not in each.within]
     lines = _lines([each for each in inside if each.role == "header"] or inside)
-    grids = (grid for line in lines if len(line) > 1 and (grid := grid_under(line[0], scene, box)))
-    return max(grids, key=lambda grid: sum(bool(cell.name) for row in grid.rows for cell in row), default=None)
+    grids = [grid for line in lines if len(line) > 1 and (grid := grid_under(line[0], scene, box))]
+    best = max(grids, key=lambda grid: sum(bool(cell.name) for row in grid.rows for cell in row), default=None)
+    # A column with no header, as of buttons, makes the first row seem to head a larger table than the headers do.
+    above = grids[grids.index(best) - 1] if best and best is not grids[0] and best.is_headed_by_data else None
+    return above if best and above and above.continues_in(best) else best
 
 
 def grid_under(header: Element, scene: Scene, bounds: Box | None = None) -> Grid | None:
@@ -93,6 +115,8 @@ def grid_under(header: Element, scene: Scene, bounds: Box | None = None) -> Grid
         # Its box ends with the view, and its rows need not.
         bounds = table.box._replace(y1=10**9) if table.box.y1 >= scene.frame.box.y1 else table.box
     pool = [each for each in scene.elements if each.window == header.window and _may_be_in_a_cell(each, bounds)]
+    starts = {each.box.x0 for each in pool}
+    pool = [part for each in pool for part in _parted_words(each, starts)]
     top = own or header.box
     things = [each for each in pool if each.role in CELL_ROLES] if own else []
     level = [each for each in things or pool if in_row(each.box, top) and each.box.height <= 3 * top.height]
@@ -117,9 +141,13 @@ def grid_under(header: Element, scene: Scene, bounds: Box | None = None) -> Grid
 def stated_rows(table: Element, scene: Scene) -> list[list[Element]]:
     """The cells that a program lists for a table, row by row. Its own box may be only the part that is in view."""
     parts = (each for each in scene.of_role(*CELL_ROLES) if each.window == table.window)
+    # Columns that stay in place may be a table of their own.
+    level = (each.box for each in scene.of_role("table") if abs(each.box.y0 - table.box.y0) <= _TOUCHING)
+    halves = [box for box in level if box.gap(table.box) <= _TOUCHING]
+    across = Box.around([table.box, *halves])
     runs: list[list[list[Element]]] = [[]]
     last = None
-    for line in _lines(each for each in parts if table.box.x0 <= each.box.center.x < table.box.x1):
+    for line in _lines(each for each in parts if across.x0 <= each.box.center.x < across.x1):
         box = Box.around(each.box for each in line)
         are_headers = all(each.role == "header" for each in line)
         is_far = last is not None and box.y0 - last.y1 > max(box.height, last.height)
@@ -135,6 +163,21 @@ def _may_be_in_a_cell(element: Element, bounds: Box | None) -> bool:
     if element.role == "textarea" and Depth.STRUCTURE not in element.depths:
         return False
     return is_part and (bounds is None or bounds.contains(element.box.center))
+
+
+def _parted_words(text: Element, starts: Collection[int]) -> list[Element]:
+    """OCR joins a number at the right of its column to the words at the left of the next."""
+    if text.role != "text" or Depth.STRUCTURE in text.depths:
+        return [text]
+    for index, (before, word) in enumerate(pairwise(text.words), 1):
+        is_wide = word.box.x0 - before.box.x1 >= 0.7 * text.box.height
+        if is_wide and any(word.box.x0 + shift in starts for shift in range(-2, 3)):
+            first, rest = (
+                replace(text, name=" ".join(w.text for w in words), box=Box.around(w.box for w in words), words=words)
+                for words in (text.words[:index], text.words[index:])
+            )
+            return [first, *_parted_words(rest, starts)]
+    return [text]
 
 
 def _outermost(level: Sequence[Element]) -> list[Element]:

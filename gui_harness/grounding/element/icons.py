@@ -35,10 +35,26 @@ _PICTURES = [
         "person,user,account,profile",
         "copy,clone,duplicate",
         "?,question,help",
+        "ⓘ,info,information",
+        "log out,logout,sign out,signout,right from bracket,box arrow right",
+        "log in,login,sign in,signin,right to bracket",
+        "zoom in,magnifying glass plus,magnify plus,search plus",
+        "zoom out,magnifying glass minus,magnify minus,search minus",
+        "↶,undo,rotate left,arrow counterclockwise",
+        "↷,redo,rotate right",
+        "🛒,cart,basket,trolley",
+        "🔒,lock,padlock",
+        "▶,play,play arrow,run",
         "‹,←,arrow left,left arrow,chevron left,arrow back,back,previous,prev",
         "›,→,arrow right,right arrow,chevron right,arrow forward,forward,next",
     )
 ]
+# A desktop program may give an icon's name in the theme as its own.
+_THEME_NAME = re.compile(r"([a-z]+(?:-[a-z]+)+)-symbolic")
+# These lead only from the picture to the deed: whoever says "create" does not mean a pencil.
+_STANDS_FOR = {"pencil": {"create", "compose", "write", "rename"}, "plus": {"create", "new"}, "minus": {"remove"}}
+_VERBS = frozenset("close dismiss remove clear delete edit add".split()).union(*_STANDS_FOR.values())
+_PICTURE_WORDS = frozenset().union(*_PICTURES) | {"off", "slash", "all", "down", "up", "left", "right", "open"}
 _PICTURED_ROLES = frozenset({"button", "icon", "link", "image", "control", "menu", "text"})
 
 
@@ -57,8 +73,10 @@ def depicts(element: Element, label: str) -> bool:
     """Whether a label is a word for the picture on an element, or for the kind of text that a field takes."""
     words = _synonyms(label)
     # A class goes from the general to the particular, as in `search-bar-clear`.
-    hints = [f" {alias[1:-1]}" for alias in element.aliases if is_hint(alias)]
-    if any(hint.endswith(f" {word}") for hint in hints for word in words):
+    # "Add user" is drawn as `user-plus`.
+    first, _, second = label.casefold().partition(" ")
+    turned = [f"{other} {one}" for one in _synonyms(first) for other in _synonyms(second) if second]
+    if any(hint.endswith(f" {word}") for hint in _hints(element) for word in (*words, *turned)):
         return True
     if "password" in element.states:
         return "password" in words
@@ -66,6 +84,24 @@ def depicts(element: Element, label: str) -> bool:
         return False
     # A control that shows words is called by those words. One that is this narrow has no room for them.
     is_sign = not re.search(r"\w", element.name)
-    narrow = element.role != "text" and element.box.width < min(6 * len(element.name) + 16, 2 * element.box.height)
+    width, height = element.box.width, element.box.height
+    narrow = element.role != "text" and width < max(min(6 * len(element.name) + 16, 2 * height), 1.5 * height)
+    is_worded = any(re.search(r"\w\w", word.text) for word in element.words)
     shown = [name.casefold() for name in (element.name, *element.aliases)]
-    return (is_sign or (narrow and not element.words)) and not words.isdisjoint(shown)
+    # It may be named by what it does, and then to what: "Remove item".
+    if label.casefold() not in _VERBS - {"close"}:
+        shown += [name.partition(" ")[0] for name in shown if name.partition(" ")[0] in _VERBS]
+    return (is_sign or (narrow and not is_worded)) and not (words | _STANDS_FOR.get(label, set())).isdisjoint(shown)
+
+
+def depicts_variant(element: Element, label: str) -> bool:
+    """Whether the picture is a sort of what the label says, as `cart-shopping` is. `bell-slash` is another picture."""
+    stems = (hint.rpartition(" ") for hint in _hints(element))
+    plain = [stem for stem, _, last in stems if last not in _PICTURE_WORDS]
+    return element.role != "field" and any(stem.endswith(f" {word}") for stem in plain for word in _synonyms(label))
+
+
+def _hints(element: Element) -> list[str]:
+    themed = filter(None, map(_THEME_NAME.fullmatch, (element.name, *element.aliases)))
+    names = [found[1].replace("-", " ") for found in themed if element.role in ("button", "icon", "image")]
+    return [f" {name}" for name in (*names, *(alias[1:-1] for alias in element.aliases if is_hint(alias)))]

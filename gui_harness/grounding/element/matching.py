@@ -19,7 +19,7 @@ from gui_harness.grounding.element.labels import Likeness
 from gui_harness.grounding.element.layout import blocking_dialog, same_program
 from gui_harness.grounding.element.query import Query, readings
 from gui_harness.grounding.element.relations import SAME_DISTANCE, Relations, is_in
-from gui_harness.grounding.element.roles import CELL, FIELD, KIND_FOR_PURPOSE, KINDS, ROW, Kind
+from gui_harness.grounding.element.roles import CELL, COLUMN, FIELD, KIND_FOR_PURPOSE, KINDS, ROW, Kind
 
 _KEY_REACH = 80
 
@@ -110,7 +110,11 @@ class _Matcher:
         if not query.label:
             return self._level_with(query) if kind is ROW else []
         in_a_row = any(way == "row" or any(each.kind is ROW for each in places) for way, places in query.relations)
-        if not (in_a_row or kind is CELL or (kind and kind.labelled)):
+        if kind is COLUMN and in_a_row:
+            query, kind = replace(query, kind=CELL), CELL
+        # In `the Limit of "Ada"`, only a header that the program states is one.
+        is_owned = kind is None and any(way in ("in", "near") for way, _ in query.relations)
+        if not (in_a_row or is_owned or kind is CELL or (kind and kind.labelled)):
             return []
         return self._narrowed(in_column(query, scene, implied, in_a_row=in_a_row), query)
 

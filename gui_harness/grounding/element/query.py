@@ -10,22 +10,24 @@ from typing import NamedTuple
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.quoting import Masked
 from gui_harness.core.target import Target
-from gui_harness.grounding.element.roles import KINDS, ROW, Kind
+from gui_harness.grounding.element.roles import COLUMN, KINDS, ROW, Kind
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _ORDINAL = re.compile(rf"({'|'.join(ORDINALS)}|last|[1-9]\d{{0,2}}(?=st|nd|rd|th))(?:st|nd|rd|th)? (.+)", re.I)
 _KIND = "|".join(sorted(map(re.escape, KINDS), key=len, reverse=True))
 _KIND_FIRST = re.compile(rf"({_KIND}) (?:(?:named|called|labell?ed|titled|that says|with the text) )?(.+)", re.I)
+_ROW_HAS = "of|with|for|as|where|whose|containing|showing|(?:that|which) (?:contains|has|says|shows)"
 _RELATIONS = {
     "right": "(?:(?:to|on) the )?right of|after",
     "left": "(?:(?:to|on) the )?left of|before",
     "above": "above|over",
     "below": "below|under|beneath|underneath",
-    "row": "(?:in|on) the (?:same )?row (?:of|with|for|as)|(?:in|on) (?:the )?row",
+    "row": f"(?:in|on) the (?:same )?row (?:{_ROW_HAS})|(?:in|on) (?:the )?row",
     "near": "next to|beside|near|for",
     "in": "in|inside|within|on|of",
 }
 _RELATION = re.compile(" (?:" + "|".join(f"(?P<{name}>{words})" for name, words in _RELATIONS.items()) + ") ", re.I)
+_COLUMN_IS = re.compile(r"(?:the )?(.+?)(?: column)? (?:is|=|equals) (.+)", re.I)
 _POSSESSIVE = re.compile(r"(.+?)['’]s (.+)")
 _MOST_RELATIONS = 4
 _NUMBER = r"(\d{1,5}(?:\.\d+)?)"
@@ -105,6 +107,7 @@ class _Reader:
         found = list(self._counted(text, specific))
         for joint in list(_RELATION.finditer(text))[: _MOST_RELATIONS if depth else 0]:
             anchor = self.related(text[joint.end() :], depth - 1)
+            anchor += self._row_told(joint[0], text[joint.end() :]) if joint.lastgroup == "row" else ()
             # In "A below B in C", C may hold B, or it may hold A.
             for head in self.related(text[: joint.start()], depth - 1, specific=True):
                 found.append(replace(head, relations=(*head.relations, Relation(joint.lastgroup or "", anchor))))
@@ -112,6 +115,15 @@ class _Reader:
             owner = Relation("in", self.related(owned[1], 0))
             found += [replace(head, relations=(owner,)) for head in self._counted(owned[2], True)]
         return tuple(dict.fromkeys(found))
+
+    def _row_told(self, joint: str, text: str) -> tuple[Query, ...]:
+        """By its number, or by one of its cells: "row 2", "the row where Limit is 500"."""
+        if joint.lower().endswith(" row ") and re.fullmatch(r"[1-9]\d{0,4}", text):
+            return (Query(kind=ROW, ordinal=int(text)),)
+        if not (found := _COLUMN_IS.fullmatch(text)):
+            return ()
+        column = Relation("in", (replace(self._label(found[1]), kind=COLUMN),))
+        return (replace(self._label(found[2]), quoted=True, relations=(column,)),)
 
     def placed(self, text: str) -> Iterator[Query]:
         if (found := _SHARE.fullmatch(text)) and max(float(found[1]), float(found[2])) <= 100:

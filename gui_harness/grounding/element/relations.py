@@ -13,7 +13,7 @@ from gui_harness.core.target import Target
 from gui_harness.grounding.element.beside import beside_label
 from gui_harness.grounding.element.candidates import Candidate, Fit
 from gui_harness.grounding.element.columns import columns
-from gui_harness.grounding.element.grid import cell_box, table_of
+from gui_harness.grounding.element.grid import cell_box, is_whole_cell, table_of
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness
 from gui_harness.grounding.element.layout import distance, in_row
 from gui_harness.grounding.element.query import Query, Relation, readings
@@ -35,12 +35,30 @@ class Relations:
     def keep(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
         if not found:
             return found
-        return self._inside(found, relation.anchor) if relation.way == "in" else self._lying(found, relation, query)
+        if relation.way == "in":
+            return self._inside(found, relation.anchor)
+        # What is named "under" a heading is in its section, though it may stand further right.
+        is_headed = relation.way == "below" and query.label
+        headings = [each for each in self._elements(relation.anchor) if each.role == "text"] if is_headed else []
+        if len(headings) != 1:
+            return self._lying(found, relation, query)
+        lower = self._under_heading(found, headings[0])
+        if isinstance(headings[0].live, Nested) and (own := _belonging(lower, headings[0])):
+            return self._lying(own, relation, query) or own
+        nearest = [] if isinstance(headings[0].live, Nested) else _nearest([(e.element.box.y0, e) for e in lower])
+        return self._lying(found, relation, query) or nearest
+
+    def _under_heading(self, found: list[Candidate], heading: Element) -> list[Candidate]:
+        """Words further along its line head a column of their own."""
+        box, texts = heading.box, (each for each in self.scene.of_role("text") if each.window == heading.window)
+        ends = (each.box.x0 for each in texts if distance("right", each.box, box) is not None)
+        area = Box(box.x0 - box.height, box.y1, min(ends, default=10**9), 10**9)
+        return [each for each in _within(found, [area]) if each.element.window == heading.window]
 
     def _lying(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
         """The nearest that way from each thing that the anchor may mean."""
         chosen: list[Candidate] = []
-        for anchor in (each.element for each in self.anchors(relation.anchor)):
+        for anchor in self._row_anchors(relation.anchor) if relation.way == "row" else self._elements(relation.anchor):
             # The cell that names a row is in that row.
             itself = relation.way == "row" and query.label and anchor.role != "text"
             others = [each for each in found if each.element.window == anchor.window]
@@ -51,6 +69,25 @@ class Relations:
                 chosen += _nearest([(gap, each) for gap, each in lying if each.fit == Fit.GOOD])
         levelled = (each for each in found if each in chosen)
         return [replace(each, fit=Fit.GOOD) if each.fit == Fit.POSSIBLE else each for each in levelled]
+
+    def _elements(self, places: Iterable[Query]) -> list[Element]:
+        return [each.element for each in self.anchors(tuple(places))]
+
+    def _row_anchors(self, places: tuple[Query, ...]) -> list[Element]:
+        """`row 2` is the row that begins with a 2, or else the second. A 2 further along is a value."""
+        named = self._elements(place for place in places if not place.counts_rows)
+        named = named or self._cells_being_edited(places)
+        if not (counted := [place for place in places if place.counts_rows]):
+            return named
+        return [each for each in named if _begins_row(each, self.scene)] or self._elements(counted) or named
+
+    def _cells_being_edited(self, places: tuple[Query, ...]) -> list[Element]:
+        """A row may have its name in a field. A search box that holds the same words is in no cell."""
+        labels = [place.label for place in places if place.plain]
+        same = (
+            each for each in self.scene.of_role("field") if any(_names(at, each.value or "", False) for at in labels)
+        )
+        return [each for each in same if any(other.role == "cell" for other in self.scene.at(each.box.center))]
 
     def _gaps(self, found: list[Candidate], way: str, anchor: Element) -> Gaps:
         if way in ("row", "near") and (own := self._of_its_row(found, anchor)) is not None:
@@ -108,7 +145,10 @@ class Relations:
             group = beside_label(anchor, LIST, self.scene) if anchor.role in ("text", "header", "cell") else None
             own = _within(others, [anchor.box, *([group.box] if group and group.role in CONTAINER_ROLES else [])])
             # A tab may not be the one in front, and a tick box heads nothing.
-            own = own or (_belonging(others, anchor) if anchor.role in ("text", "link", "header", "cell") else [])
+            if not own and is_whole_cell(anchor, self.scene):
+                own = self._of_its_row(others, anchor) or []
+            elif not own and anchor.role in ("text", "link", "header", "cell"):
+                own = _belonging(others, anchor)
             inside += own or [each for each in others if _is_mark_after(each.element.box, anchor.box)]
         return [each for each in found if each in inside]
 
@@ -161,6 +201,13 @@ def _belonging(found: list[Candidate], anchor: Element) -> list[Candidate]:
     """Those in the smallest of the anchor's surroundings that holds any."""
     boxes: Sequence[Box] = anchor.live.surroundings() if found and isinstance(anchor.live, Nested) else ()
     return next(filter(None, (_within(found, [box]) for box in boxes)), [])
+
+
+def _begins_row(element: Element, scene: Scene) -> bool:
+    table = table_of(element, scene)
+    before = element.box._replace(x0=table.box.x0 if table else 0, x1=element.box.x0)
+    worded = (each for each in scene.overlapping(before) if each.name and each.role in ("text", "cell", "link"))
+    return not any(each.window == element.window and each.box.x1 <= element.box.x0 for each in worded)
 
 
 def _is_mark_after(box: Box, words: Box) -> bool:

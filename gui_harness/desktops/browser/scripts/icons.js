@@ -30,10 +30,23 @@ function hintsOf(element) {
   const phrases = [...inner, element].flatMap(codeNamesOf).filter(Boolean).map((name) => {
     const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(/[\s_-]+/);
     const telling = words.filter((word) => word && !STYLE_WORDS.has(word) && !/^\d+(?:px|dp)?$/.test(word));
+    // The first word may be a library's name. Later digits belong to a generated class.
+    if (telling.length > 1 && /\d[a-z]/.test(telling[0])) telling.shift();
     return telling.every((word) => /^[a-z]+\d?$/.test(word)) ? telling.join(" ").replace(/\d/g, "") : "";
   });
   return [...new Set(phrases.filter((phrase) => phrase.length > 2 || phrase === "x"))].slice(0, MOST_HINTS).map((each) => `(${each})`);
 }
+
+// A strip of tabs may be plain links, which only their classes call tabs.
+function isCalledTab(element) {
+  const isHigh = (each) => heightOf(boxOf(each)) > 2 * heightOf(boxOf(element)) + 16;
+  const isCalled = (each) => [...each.classList].some((name) => /(?:^|[-_])tabs?$/i.test(name));
+  const strip = [element, element.parentElement, element.parentElement?.parentElement].find((each) => each && isCalled(each));
+  return Boolean(strip) && !isHigh(strip);
+}
+
+const isCross = (element) => /^[×✕✖xX]$/.test(contentText(element, { spoken: false })) || /^(close|dismiss)\b/i.test(givenName(element) || element.title) ||
+  hintsOf(element).some((hint) => CLOSES.test(hint.replace("(", " ")));
 
 // The cross at the end of a tag or a tab is a control inside a control.
 function isInnerCross(element, host) {

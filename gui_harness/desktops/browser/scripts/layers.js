@@ -65,6 +65,19 @@ function overlayPanel() {
   return null;
 }
 
+// With no such layer, it must float in the middle or have the keyboard, and have a cross in its upper corner.
+function closablePanel(focused) {
+  const isRaised = (each) => styleOf(each).position === "fixed" || (floats(each) && Number(styleOf(each).zIndex) > 0);
+  for (const start of [focused, ...[0.5, 0.3].map((down) => elementAt([innerWidth / 2, down * innerHeight]))]) {
+    const panel = start && closest(start, (each) => isRaised(each) && heightOf(boxOf(each)) > 80);
+    if (!panel || panelOf(panel) !== panel || alphaOf(styleOf(panel)) < 0.9 || !panel.querySelector(OPERABLE)) continue;
+    const [left, top, right] = boxOf(panel);
+    const isInCorner = (box) => isSizeable(box) && box[0] > Math.max(left, right - 64) && box[3] < top + 64;
+    if ([...panel.querySelectorAll("*")].some((each) => isInCorner(boxOf(each)) && isCross(each))) return panel;
+  }
+  return null;
+}
+
 // Where two overlap, the one that is hit there is the higher. Elsewhere, a covered one is the lower.
 function byHeight(one, other) {
   const shared = cut(shownBox(one), shownBox(other));
@@ -81,12 +94,16 @@ function pageLayers() {
     if (element.matches(DIALOGS) && isDrawn(element) && isSizeable(shownBox(element))) dialogs.push(element);
   }
   const bare = overlayPanel();
-  if (bare && !dialogs.some((dialog) => holds(dialog, bare) || holds(bare, dialog))) dialogs.push(bare);
+  const isNew = (panel, known) => panel && !known.some((each) => each && (holds(each, panel) || holds(panel, each)));
+  if (isNew(bare, dialogs)) dialogs.push(bare);
+  const closable = closablePanel(focused);
+  if (isNew(closable, [...dialogs, ...panels])) dialogs.push(closable);
   dialogs.sort(byHeight);
   const veiled = dialogs.length > 0 && isVeiled();
   const layers = dialogs.map((element) => {
     const modal = veiled || element === bare || element.matches(":modal, [aria-modal=true]");
-    const active = (modal || holds(element, focused)) && isExposed(element);
+    const isUnrivalled = element === closable && !(focused && (isFormField(focused) || focused.isContentEditable));
+    const active = (modal || isUnrivalled || holds(element, focused)) && isExposed(element);
     return { element, kind: "dialog", title: containerOf(element, "dialog")[1], active };
   });
   const menus = [...panels].filter((panel) => panel && !dialogs.some((dialog) => holds(panel, dialog)));

@@ -24,6 +24,7 @@ const SHORTCUT = / (?:(?:(?:Ctrl|Alt|Shift|Cmd|Meta) ?\+ ?)+\S+|[⌘⌥⇧⌃]+ 
 // A script that draws tooltips takes the title away, and keeps it under another name.
 const TOOLTIPS = ["title", "data-title", "data-original-title", "data-bs-title", "data-bs-original-title", "data-tooltip", "data-tip", "data-tippy-content", "tooltip"];
 const LONGEST_NAME = 300;
+const TALLEST_LINE = 70;
 
 // Elements that listen for clicks. Only the debugger can tell, so the caller adds them.
 const listening = new WeakSet();
@@ -46,7 +47,7 @@ function declaredRole(element) {
     case "button": case "summary": return aria ?? (isListButton(element) ? "combobox" : "button");
     case "a": case "area": if (element.hasAttribute("href")) return aria ?? "link";
   }
-  if (isEditor(element)) return aria === "field" && !ariaIs(element, "multiline") ? "field" : "textarea";
+  if (isEditor(element)) return aria === "field" && !ariaIs(element, "multiline") && heightOf(boxOf(element)) < TALLEST_LINE ? "field" : "textarea";
   // What a list shows as its choice is no field of its own.
   return aria === "field" && ariaIs(element, "readonly") && element.closest("[role=combobox]") ? undefined : aria;
 }
@@ -62,8 +63,8 @@ function inferredRole(element, style) {
   if ((label && controlOf(label)) || label?.htmlFor || namesAField(label ?? element)) return null;
   if (element.textContent.length > 4 * LONGEST_NAME || element.querySelector(OPERABLE)) return null;
   if (!holdsOneLabel(element)) return null;
+  if (cellRole(element)) return contentText(element) || !element.firstElementChild ? cellRole(element) : null;
   if (!contentText(element)) return element.getBoundingClientRect().height <= 64 ? "icon" : null;
-  if (cellRole(element)) return cellRole(element);
   const linkLike = element.localName === "a" || style.display === "inline" || style.textDecorationLine === "underline";
   return linkLike ? "link" : "button";
 }
@@ -73,6 +74,20 @@ function namesAField(label) {
   if (label.localName === "label" && label.nextElementSibling?.matches("select, textarea, input:read-write")) return true;
   const named = label.id && label.getRootNode().querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`);
   return Boolean(named) && (label.localName === "label" || isFormField(named) || ariaRole(named) === "combobox");
+}
+
+// The box that shows the text of a hidden text area: the pointer is a caret there, and no other field is.
+function drawnEditorOf(input) {
+  const [own, wrapper] = [boxOf(input), boxOf(parentOf(input))];
+  const isHidden = widthOf(own) < 12 || !isSizeable(own) || !isSizeable(wrapper) || styleOf(input).opacity === "0";
+  let area = isHidden && !input.readOnly ? parentOf(input) : null;
+  for (let depth = 0; area && depth < 3 && area !== document.body; depth++, area = parentOf(area)) {
+    if (widthOf(boxOf(area)) < 60 || heightOf(boxOf(area)) < 14) continue;
+    const hasCaret = [area, ...area.querySelectorAll("div")].slice(0, 60).some((each) => styleOf(each).cursor === "text");
+    const others = [...area.querySelectorAll("input, textarea, [contenteditable=true]")].filter((each) => each !== input && isDrawn(each));
+    return hasCaret && !others.length ? area : null;
+  }
+  return null;
 }
 
 function holdsOneLabel(element) {
@@ -146,6 +161,9 @@ function namesOf(element, role) {
   } else if (!isFormField(element) && !["field", "textarea", "combobox", "slider"].includes(role)) {
     const skip = element.querySelector("[role=group], [role=menu]");
     names.push(pictureText(element), contentText(element, { skip }), contentText(element, { spoken: false, skip }));
+    // A tag or a tab is not called after the button that closes it.
+    const inner = role !== "menuitem" && element.querySelector("button, [role=button]");
+    if (inner) names.push(contentText(element, { spoken: false, skip: inner }));
     if (role === "menuitem") names.unshift(...names.map(withoutShortcut));
     names.push(element.querySelector("h1, h2, h3, h4, h5, h6")?.textContent);
   }
@@ -157,6 +175,7 @@ function namesOf(element, role) {
   const option = role === "checkbox" && !names.some(Boolean) && element.closest("[role=option], [role=menuitem]");
   if (option) names.push(contentText(option));
   const [name = "", ...aliases] = new Set(names.map((each) => tidy(each, LONGEST_NAME)).filter(Boolean));
+  if (name && ["button", "link"].includes(role) && isCalledTab(element)) aliases.push("(tab)");
   return [name, ...aliases, ...(["button", "link", "icon", "field"].includes(role) ? hintsOf(element) : [])];
 }
 
@@ -180,9 +199,13 @@ function valueOf(element, role) {
   return isMasked(element) ? "•".repeat([...value].length) : value;
 }
 
+// A link cannot be disabled, so a page greys it by a class, or bars the pointer.
+const looksDisabled = (element, role) => ["button", "link", "icon", "menuitem", "tab", "listitem"].includes(role) &&
+  (element.matches(".disabled, li.disabled > :only-child") || styleOf(element).cursor === "not-allowed");
+
 function statesOf(element, role, focused) {
   const typed = role === "field" || role === "textarea" || (isListInput(element) && !element.readOnly);
-  const disabled = element.matches(":disabled") || Boolean(element.closest("[aria-disabled=true]"));
+  const disabled = element.matches(":disabled") || Boolean(element.closest("[aria-disabled=true]")) || looksDisabled(element, role);
   const readonly = typed && (element.readOnly || ariaIs(element, "readonly"));
   const current = element.getAttribute("aria-current");
   const mixed = element.matches("[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
@@ -213,8 +236,16 @@ const isDataTable = (table) => Boolean(table?.querySelector(":scope > * > tr > t
 function cellRole(element) {
   const aria = ariaRole(element);
   if (aria === "columnheader" || aria === "rowheader" || element.localName === "th") return "header";
-  if (aria === "cell" || aria === "gridcell") return "cell";
-  return element.localName === "td" && isDataTable(element.closest("table")) ? "cell" : null;
+  const isCell = aria === "cell" || aria === "gridcell" || (element.localName === "td" && isDataTable(element.closest("table")));
+  return isCell ? (isInHead(element) ? "header" : "cell") : null;
+}
+
+// A row of filters under the headers is no row of data.
+function isInHead(cell) {
+  const group = cell.closest("thead, tbody, [role=rowgroup]");
+  if (group?.localName === "thead") return true;
+  const table = group?.firstElementChild?.querySelector("[role=columnheader]") && group.closest(TABLES);
+  return Boolean(table) && [...table.querySelectorAll("[role=rowgroup] > [role=row]:first-child")].some((row) => !group.contains(row));
 }
 
 // The [role, name] of a container that has a name. A row is named by its first cell that is not a control.

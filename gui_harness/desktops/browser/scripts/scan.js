@@ -79,6 +79,7 @@ class Scan {
     const inline = isInline(style) && !BREAKS.includes(element.localName);
     if (!inline) this.flush();
     const shown = style.visibility === "visible";
+    if (shown && this.addEditor(element, place)) return;
     // A clear native control often lies over the picture of one.
     const clear = element.matches("select, [type=checkbox], [type=radio], [type=file], [type=range]") ||
       isListInput(element) || (style.opacity === "0" && (element.labels?.length || [...element.children].some(isListInput)));
@@ -144,6 +145,7 @@ class Scan {
     const role = declaredRole(element) ?? (place.named ? crossRole(element, place) : inferredRole(element, style));
     if (role) return this.addControl(element, role, place);
     if ([...PIXELS_ONLY, "img"].includes(tag) || ariaRole(element) === "img") return this.addPicture(element, place);
+    if (!place.named && isLigature(element)) return this.addLigature(element, place);
     if (tag === "progress" || tag === "meter") return this.addPicture(element, place, String(element.value));
     if (tag === "label") this.addLabelledControl(element, place);
     else if (tag === "svg" && (givenName(element) || pictureText(element))) this.addPicture(element, place);
@@ -198,6 +200,18 @@ class Scan {
     return !isFormField(element);
   }
 
+  // An editor that draws its own text takes keys through a hidden text area, whose value is not that text.
+  addEditor(input, place) {
+    const area = input.localName === "textarea" && drawnEditorOf(input);
+    if (!area) return false;
+    const bounds = { view: this.view, reach: scrollArea(document.scrollingElement, viewport()) };
+    const where = this.locate(area, [boxOf(area)], { ...place, bounds }, (point) => holds(area, elementAt(point)));
+    const names = namesOf(input, "textarea");
+    const role = /terminal/i.test(names[0]) ? "terminal" : "textarea";
+    this.add(input, role, names, where, place, { value: null, states: statesOf(input, "textarea", this.focused) });
+    return true;
+  }
+
   // A label is a part of its check box, and stands in for a control that is hidden behind it.
   addLabelledControl(label, place) {
     const control = controlOf(label);
@@ -220,6 +234,14 @@ class Scan {
     if (!place.named && (name || opaque || value)) this.add(element, "image", [name, ...(tag === "canvas" ? ["(canvas)"] : [])], where, place, { value });
     const map = element.useMap ? document.getElementsByName(element.useMap.slice(1))[0] : null;
     for (const area of map?.areas ?? []) if (area.hasAttribute("href")) this.addControl(area, "link", { ...place });
+    return false;
+  }
+
+  // Its word is not what a person sees, so it is no text and no label.
+  addLigature(element, place) {
+    this.flush();
+    const where = this.locate(element, [boxOf(element)], place, (point) => isReadableAt(element, point));
+    this.add(element, "image", ["", ...hintsOf(element)], where, place);
     return false;
   }
 

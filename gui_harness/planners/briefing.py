@@ -17,6 +17,7 @@ from gui_harness.models.images import encode, fit
 from gui_harness.models.prompts import load_prompt
 from gui_harness.perception.compact import describe_scene, describe_selection
 from gui_harness.perception.marks import draw_marks
+from gui_harness.perception.window_changes import window_changes
 from gui_harness.planners.plan import describe_action
 
 _RECENT_STEPS = 14
@@ -50,6 +51,12 @@ def describe_history(history: Sequence[Performed], count: int = _RECENT_STEPS) -
         limit = 2000 if performed is history[-1] else 300
         lines.append(f"{record.number}. {_data(record.step, 200)} -> {record.outcome}: {_data(record.evidence, limit)}")
     return "\n".join(lines) or "(none yet)"
+
+
+def late_changes(history: Sequence[Performed], scene: Scene) -> str:
+    """A slow program closes its dialog only after the step has ended."""
+    after = next((each.windows_after for each in reversed(history) if each.windows_after), None)
+    return "; ".join(window_changes(after, scene.windows)) if after else ""
 
 
 def fresh_routes(run: RunContext, scene: Scene, history: Sequence[Performed]) -> list[str]:

@@ -25,7 +25,7 @@ from gui_harness.planners.looking import settled_scene
 from gui_harness.planners.plan import Plan, PlanReader
 from gui_harness.planners.progress import Progress
 from gui_harness.planners.written import StepFailed, Walker
-from gui_harness.verbs import Click, Expect
+from gui_harness.verbs import Click, Expect, Open
 from gui_harness.verbs.facts import WindowOpen
 
 _CHECK_SECONDS = 3.0
@@ -99,6 +99,9 @@ class ModelPlanner:
         if error and self._claim is not None:
             self._queue.clear()
             return self._veto(f"The check `{last.record.step}` failed. {last.record.evidence}", "expectation")
+        if self._queue and not error and isinstance(last.step.action, Open):
+            # The rest of the batch is meant for the program as it will be once it has drawn itself.
+            settled_scene(self._run)
         following = self._queue[0] if self._queue else None
         awaited = following is None and any(map(awaits_a_window, self._user_checks))
         announced = awaited or (following is not None and isinstance(following.action, Expect))
@@ -124,6 +127,7 @@ class ModelPlanner:
         sections = {
             "THE USER'S ANSWERS": "\n".join(self._answers),
             "STEPS SO FAR": briefing.describe_history(history),
+            "SINCE THE LAST STEP": briefing.late_changes(history, scene),
             "YOUR NOTES": self._notes,
             "YOUR CHECKS": "\n".join(check.text for check in self._proposed),
             "THE USER'S CHECKS": "\n".join(check.text for check in self._user_checks),

@@ -48,6 +48,19 @@ def test_a_window_is_not_shown_before_it_has_drawn_itself():
     assert 'button "Start"' in shown[1].partition("SCREEN")[2]
 
 
+def test_a_dialog_that_closed_after_its_step_is_told_of():
+    desk = Pretend("Start")
+    desk.dialogs.append("Busy")
+
+    def answer(question):
+        desk.dialogs.clear()
+        return "Go on"
+
+    _, shown = run(desk, plan({"do": "press", "keys": "f5"}), {"status": "ask", "question": "Now?"}, DONE, ask=answer)
+    assert "SINCE" not in shown[1]
+    assert 'SINCE THE LAST STEP\nthe dialog "Busy" closed' in shown[2]
+
+
 def test_a_question_is_answered_or_ends_the_run():
     question = {"status": "ask", "question": "Which size?"}
     result, _ = run(Pretend(), question)

@@ -246,3 +246,18 @@ def test_below_a_heading_is_as_wide_as_its_section():
     scene = scene_of(at("text", "Add", 0, 0), at("text", "Find", 300, 0), at("text", "Edit", 0, 100), *fields)
     boxes = [ground(scene, f"the User field below {heading}").box for heading in ("Add", "Find", "Edit")]
     assert boxes == [each.box for each in fields]
+
+
+def test_a_number_before_a_link_is_no_part_of_its_name_and_one_after_it_is():
+    scene = scene_of(at("link", "{1} Open orders", 0, 0), at("link", "report (1)", 0, 30))
+    assert ground(scene, '"Open orders"').element.name == "{1} Open orders"
+    with pytest.raises(TargetNotFound):
+        ground(scene, '"report"')
+
+
+def test_what_a_field_holds_places_another_field_and_no_button():
+    fields = at("field", "Account", 0, 0, value="Food"), at("field", "Account", 0, 30), at("field", "Account", 0, 60)
+    scene = scene_of(*fields, at("button", "Delete", 100, 0))
+    assert ground(scene, 'the Account field below "Food"').box == fields[1].box
+    with pytest.raises(TargetNotFound):
+        ground(scene, 'Delete in the row of "Food"')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -20,6 +21,7 @@ from gui_harness.grounding.element.roles import BUTTON, CANVAS, CELL, COLUMN, FI
 
 _UNKNOWN_ROLES = frozenset({"text", "control", "icon"})
 _SENTENCE_WORDS = 4
+_NUMBERED = re.compile(r"[(\[{]\d{1,3}[)\]}] (.+)")
 
 
 class Fit(IntEnum):
@@ -132,6 +134,9 @@ def _best_likeness(query: Query, element: Element) -> Likeness | None:
     # What a cell or a list shows names it too. In a field seen as pixels, it may be the placeholder.
     if element.value and (element.role in ("cell", "combobox", "listitem") or (pixels and element.role == "field")):
         others.append(element.value)
+    # A number in brackets after a name may tell a copy from its original. One before it only counts the entries.
+    if element.role in ("link", "tab", "button") and (numbered := _NUMBERED.fullmatch(element.name)):
+        others.append(numbered[1])
     own, *more = (
         likeness(query.label, name, read_from_pixels=pixels, exact=query.quoted) for name in (element.name, *others)
     )

@@ -17,7 +17,7 @@ from gui_harness.grounding.element.grid import cell_box, is_whole_cell, table_of
 from gui_harness.grounding.element.labels import Likeness, is_part, likeness
 from gui_harness.grounding.element.layout import distance, in_row
 from gui_harness.grounding.element.query import Query, Relation, readings
-from gui_harness.grounding.element.roles import CELL, COLUMN, LIST, ROW
+from gui_harness.grounding.element.roles import CELL, COLUMN, FIELD, LIST, ROW
 
 SAME_DISTANCE = 4
 _KNOWN_BY_WORDS = ("group", "tag", "tab", "item", "list", "table")
@@ -58,7 +58,8 @@ class Relations:
     def _lying(self, found: list[Candidate], relation: Relation, query: Query) -> list[Candidate]:
         """The nearest that way from each thing that the anchor may mean."""
         chosen: list[Candidate] = []
-        for anchor in self._row_anchors(relation.anchor) if relation.way == "row" else self._elements(relation.anchor):
+        anchors = self._row_anchors(relation.anchor) if relation.way == "row" else self._elements(relation.anchor)
+        for anchor in anchors or self._fields_holding(relation.anchor, query):
             # The cell that names a row is in that row.
             itself = relation.way == "row" and query.label and anchor.role != "text"
             others = [each for each in found if each.element.window == anchor.window]
@@ -76,17 +77,16 @@ class Relations:
     def _row_anchors(self, places: tuple[Query, ...]) -> list[Element]:
         """`row 2` is the row that begins with a 2, or else the second. A 2 further along is a value."""
         named = self._elements(place for place in places if not place.counts_rows)
-        named = named or self._cells_being_edited(places)
         if not (counted := [place for place in places if place.counts_rows]):
             return named
         return [each for each in named if _begins_row(each, self.scene)] or self._elements(counted) or named
 
-    def _cells_being_edited(self, places: tuple[Query, ...]) -> list[Element]:
-        """A row may have its name in a field. A search box that holds the same words is in no cell."""
-        labels = [place.label for place in places if place.plain]
-        same = (
-            each for each in self.scene.of_role("field") if any(_names(at, each.value or "", False) for at in labels)
-        )
+    def _fields_holding(self, places: tuple[Query, ...], query: Query) -> list[Element]:
+        """A row may have its name in a field. So may a search box, which must not lead to the buttons beside it."""
+        labels, fields = [place.label for place in places if place.plain], self.scene.of_role("field")
+        same = [each for each in fields if any(_names(label, each.value or "", False) for label in labels)]
+        if query.kind is FIELD:
+            return same
         return [each for each in same if any(other.role == "cell" for other in self.scene.at(each.box.center))]
 
     def _gaps(self, found: list[Candidate], way: str, anchor: Element) -> Gaps:

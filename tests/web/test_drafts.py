@@ -50,6 +50,12 @@ def test_a_part_goes_on_with_no_value_that_hides_a_secret(server):
     assert "${a} has no value" in part(server, text, 2)["error"]
 
 
+def test_an_approval_holds_no_secret(server):
+    server.start('irreversibly type "${PW} ${amount}"', variables={"amount": "12", "unused": "1"})
+    assert server.question()["values"] == {"amount": "12"}
+    server.come_to_rest()
+
+
 def test_a_check_gives_the_variables_or_the_line_of_the_error(server):
     assert check(server, NESTED, expect=['"${more} ${PW}"'])["variables"] == ["given", "more"]
     error = check(server, 'type "two\nlines"\n\nclik Add')["error"]

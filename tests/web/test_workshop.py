@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from gui_harness.core.geometry import Box
 from tests.support.page import (
     button,
     dialog_button,
@@ -27,7 +28,9 @@ ROLES = {"Name": "field", "Size": "combobox", "Paid": "checkbox", "Add": "button
 
 class Form(Pretend):
     def perceive(self, look):
-        return [replace(each, role=ROLES[each.name]) for each in super().perceive(look)]
+        controls = [replace(each, role=ROLES[each.name]) for each in super().perceive(look)]
+        table = replace(controls[0], role="table", name="Sales", box=Box(250, 10, 390, 60))
+        return [*controls, table, replace(table, role="cell", name="Total", box=Box(250, 10, 390, 30))]
 
     def read_file(self, path):
         return file.read_bytes() if (file := self.work / path).exists() else None
@@ -97,6 +100,8 @@ def test_pointing_writes_steps_by_mouse_and_keyboard_and_they_run_one_at_a_time(
     assert (written(page), form.log) == ('click the "Add" button\nclick the "Delete all" button', [])
 
     offered = page.get_by_label("Steps for this control").get_by_role("button")
+    page.mouse.click(*on_screen(page, {"x": 300, "y": 20}, (400, 400)))
+    expect(offered.last).to_have_text('read the "Sales" table as NAME')
     for label, verbs in (("Size", "select click read expect"), ("Name", "type click read expect")):
         page.mouse.click(*place_of(page, label))
         expect(offered).to_contain_text([re.compile(f"^{verb} .*{label}") for verb in verbs.split()])
@@ -122,6 +127,13 @@ def test_a_failed_step_is_given_the_right_control_and_the_run_goes_on_with_its_v
     expect(button(page, "Run from here")).to_be_enabled()
     assert started_by(page, lambda: page.keyboard.press("Control+Shift+Enter")) is None
     expect(page.locator(".composer [role=alert]")).to_contain_text("first run the step that sets it")
+
+
+def test_a_control_that_is_no_near_match_is_pointed_at(page):
+    expect_ending(page, give(page, "click Purge"), "Failed")
+    button(page, "Point at it").click()
+    page.mouse.click(*place_of(page, "Delete all"))
+    expect_written(page, 'click the "Delete all" button')
 
 
 def test_a_table_is_shown_downloaded_and_kept_for_the_next_part(page, form):

@@ -131,6 +131,10 @@ def from_pixels(turn: StepContext, found: Found | None, change: Change, text: st
     run, screen, secret = turn.run, turn.run.screen, bool(turn.run.secrets.names_in(text))
     if not change.changed and not secret:
         change = turn.extend_change(screen.settle(change.after, reaction=ARRIVAL_SECONDS / 2))
+    if not change.changed and not secret and text.strip():
+        # A busy program answers for its tree only once it has taken all the keys, and paints after that.
+        screen.observe(Depth.STRUCTURE)
+        change = turn.extend_change(screen.settle(change.after, reaction=ARRIVAL_SECONDS))
     if change.changed and secret and not screen.page:
         run.secrets.note_typed(change.changed, change.after.frame)
     # A prompt for a password shows nothing.

@@ -59,6 +59,7 @@ function inferredRole(element, style) {
   if (standsInForList(element) && !element.querySelector("input")) return "combobox";
   const reacts = style.cursor === "pointer" || listening.has(element) || element.hasAttribute("onclick");
   if (!reacts || ["html", "body", "canvas"].includes(element.localName) || element.isContentEditable) return null;
+  if ([...element.children].some(isThumb)) return null;
   const label = closest(element, (each) => each.localName === "label");
   if ((label && controlOf(label)) || label?.htmlFor || namesAField(label ?? element)) return null;
   if (element.textContent.length > 4 * LONGEST_NAME || element.querySelector(OPERABLE)) return null;

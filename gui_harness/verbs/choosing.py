@@ -120,6 +120,8 @@ def _select_one(turn: StepContext, description: str, *, adding: bool) -> Effect 
         except TargetNotFound:
             raise refusal from None
     element = found.location.element
-    if element and is_content(element, found.scene):
+    # An editor that has only just opened may not yet have described itself.
+    is_called_text = re.match(r"(?:the )?text \W", description) and element and element.role == "text"
+    if element and (is_called_text or is_content(element, found.scene)):
         return pointing.select_text(turn, turn.find(description, "caret"))
     return choices.pick(turn, found, adding=adding)

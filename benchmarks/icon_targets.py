@@ -91,7 +91,7 @@ def measure(model, grounder, folder):
             screens[picture] = photograph(desktop, command, targets, picture)
     rows = {}
     for picture, boxes in screens.items():
-        with Harness(f"image:{picture}", model=model, disable=["accessibility"]) as gui:
+        with Harness(f"image:{picture}", model=model, disable=["accessibility", "icon"]) as gui:
             for description, box in boxes.items():
                 print(f"Asking for {description}", file=sys.stderr, flush=True)
                 rows[description] = attempt(gui, model, description, box, grounder)

@@ -18,7 +18,7 @@ from gui_harness.core.geometry import Box
 from tests.support.flows import TASK, order_form, starred_order
 from tests.support.model_server import ModelServer
 
-PIXELS_ONLY = ("accessibility", "zoom")
+PIXELS_ONLY = ("accessibility", "icon", "zoom")
 
 
 def replay(form, flow, number, server):

@@ -225,7 +225,7 @@ def _memorable_name(found: Found, turn: StepContext) -> str | None:
             if location.element and location.element.live and location.element.name
             else query.label
         )
-    return target.description.strip('"') if found.by_model else None
+    return target.description.strip('"') if found.by_model or found.memorable else None
 
 
 def _repair(found: Found) -> str:

@@ -11,6 +11,7 @@ from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.engine import tooltips
+from gui_harness.engine.icon_tooltips import settle_by_tooltips, worth_hovering
 from gui_harness.engine.run_context import RunContext
 from gui_harness.engine.screen import difference
 from gui_harness.grounding.element.grounder import location_of
@@ -18,10 +19,12 @@ from gui_harness.grounding.element.layout import same_program
 from gui_harness.grounding.element.matching import best_match
 from gui_harness.grounding.element.query import readings
 from gui_harness.grounding.element.relations import names_window
+from gui_harness.grounding.icon import says_icon
 from gui_harness.language.steps import Pin
 
 # How long a tie or a weak match may be a screen in mid-change, and how long to wait before paying for a model.
 _PATIENCE = 1.0
+_TOOLTIP_FADES = 0.3
 _PASSIVE_PURPOSES = ("read", "hover")
 
 
@@ -33,11 +36,14 @@ class Found:
     by_model: bool = False
     # Whether it was picked out of a scene, and its description made afterwards.
     picked: bool = False
+    # Whether it is an icon that its description alone stands for, so that its look is worth remembering.
+    memorable: bool = False
 
 
 def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = True) -> Found:
     """Raises the last refusal once the time is up."""
-    use_model = use_model and run.cascade.has_model
+    use_look, use_model = use_model, use_model and run.cascade.has_model
+    hovered = False
     started, calls = time.monotonic(), run.meter.usage.model_calls
     doubted_since: float | None = None
     by_tooltip = tooltips.search(run, target)
@@ -54,6 +60,12 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
             doubted_since = None
             tooltips.clear(run, now - started)
             waited = last or now - started > 2 * _PATIENCE
+            # Any other wording may be meant for a button that is still to come, and is given all its time.
+            if use_look and refusal.reason == "not_found" and (last or (use_model and waited) or says_icon(target)):
+                hover = waited and not hovered
+                hovered = hovered or waited
+                if pictured := _by_look(run, target, hover=hover, last=last and not use_model):
+                    return pictured
             if use_model and waited and refusal.reason == "not_found" and target.purpose != "caret":
                 return Found(target, run.cascade.with_model(target), run.screen.latest, by_model=True)
             if last or run.meter.usage.model_calls > calls:
@@ -69,6 +81,34 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
             if ready or last or by_model:
                 return Found(target, location, run.screen.latest, by_model)
     raise AssertionError("the last try returns or raises")
+
+
+def _by_look(run: RunContext, target: Target, *, hover: bool, last: bool) -> Found | None:
+    if not (search := run.cascade.icon_search(target)):
+        return None
+    tie = None
+    try:
+        # "Close" is written as a label is, and a cross is no proof of it.
+        if (not search.query.plain or target.text.islower()) and (location := search.by_look()):
+            return Found(target, location, search.scene, memorable=search.is_whole and says_icon(target))
+    except AmbiguousTarget as refusal:
+        tie = refusal
+    # The pointer would open another of its entries, or close it.
+    menu_is_open = any(window.kind == "popup" for window in search.scene.windows)
+    if hover and worth_hovering(search) and run.desktop.live and not (run.dry_run or menu_is_open):
+        try:
+            location = settle_by_tooltips(run, search)
+        finally:
+            tooltips.park_pointer(run)
+            run.screen.rest(_TOOLTIP_FADES)
+        if location:
+            found = Found(target, location, search.scene, memorable=search.is_whole)
+            if not still_there(run, found):
+                raise TargetNotFound(f"The screen changed around the {location.element}.", reason="moved")
+            return found
+    if tie and last:
+        raise tie
+    return None
 
 
 def _doubting_strangers(run: RunContext, target: Target, location: Location) -> Location:

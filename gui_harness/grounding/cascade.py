@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from gui_harness.core.element import Element
-from gui_harness.core.errors import HarnessError, PluginUnavailable, TargetNotFound, UsageError
+from gui_harness.core.errors import AmbiguousTarget, HarnessError, PluginUnavailable, TargetNotFound, UsageError
 from gui_harness.core.geometry import Box
 from gui_harness.core.protocols import Context, Grounder
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.grounding.caret import is_text_position
+from gui_harness.grounding.icon import IconGrounder, IconSearch
 from gui_harness.plugins.registry import Registration, describe_fault
 
 MOST_TARGET_CHARACTERS = 1000
@@ -22,6 +23,7 @@ class Cascade:
 
     `model`: its answers are a model's. `general`: it asks the user's model about any wording, so one such is enough.
     `close-up`: it looks again where another was in doubt. `text`: it finds places in text, and nothing else.
+    `look`: it goes by what a thing looks like, and is asked only when nothing bears the name.
     """
 
     def __init__(
@@ -58,15 +60,36 @@ class Cascade:
             if not (location.doubt and self.has_model):
                 return location
         except TargetNotFound as refusal:
+            if refusal.reason == "not_found" and (pictured := self.by_look(target)):
+                return pictured
             if not (self.has_model and refusal.reason == "not_found"):
                 raise
         return self.with_model(target)
 
     def without_model(self, target: Target) -> Location:
         text = self._having("text")
-        others = [name for name in self._grounders if name not in (*text, *self._having("model"))]
+        others = [
+            name for name in self._grounders if name not in (*text, *self._having("model"), *self._having("look"))
+        ]
         in_text = target.purpose == "caret" or is_text_position(target.text)
         return self._first_of(text + others if in_text else others, target)
+
+    def by_look(self, target: Target) -> Location | None:
+        try:
+            return self._first_of(self._having("look"), target)
+        except TargetNotFound as refusal:
+            if refusal.reason != "not_found":
+                raise
+        except AmbiguousTarget:
+            # Pictures that are alike may do different things, which a model can often tell.
+            if not self.has_model:
+                raise
+        return None
+
+    def icon_search(self, target: Target) -> IconSearch | None:
+        """The icons that a target may mean, for one who can look closer."""
+        grounders = (self._build(self._grounders[name]) for name in self._having("look"))
+        return next((each.search(target) for each in grounders if isinstance(each, IconGrounder)), None)
 
     def with_model(self, target: Target) -> Location:
         names, model = self._with_models(), self._context.model

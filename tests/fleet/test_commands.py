@@ -36,7 +36,7 @@ def test_a_flow_travels_and_what_a_model_found_goes_round(fleet, home, tmp_path,
     )
     flow = steps + 'expect the text "Added ${name}"'
     command = ["replay", "a.flow", "--each", "rows.csv", "--desktops", 1, "--setup", OPEN_FORM, "--secret", "PIN"]
-    command += ["--set", "sandbox.size=1024x700"]
+    command += ["--set", "sandbox.size=1024x700", "--disable", "icon"]
 
     def lose_the_flow_and_a_worker(method, *arguments):
         Path("a.flow").unlink(missing_ok=True)

@@ -10,7 +10,7 @@ from gui_harness.core.errors import UsageError
 from tests.support.flows import STAR, TASK, scripted, starred_order
 from tests.support.model_server import ModelServer
 
-PIXELS_ONLY = ("accessibility", "zoom")
+PIXELS_ONLY = ("accessibility", "icon", "zoom")
 SAMPLE = Path(__file__).parents[1] / "samples" / "order-v1.flow"
 
 

@@ -29,7 +29,7 @@ def files(tmp_path_factory):
         desktop = owner.session.desktop
 
         def harness(**options):
-            gui = Harness(disable=["accessibility", "zoom"], yes=True, **options)
+            gui = Harness(disable=["accessibility", "icon", "zoom"], yes=True, **options)
             gui.session.desktop = desktop
             return gui
 

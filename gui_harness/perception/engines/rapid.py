@@ -19,6 +19,7 @@ from gui_harness.core.errors import PluginUnavailable
 from gui_harness.core.frame import Frame, Pixels
 from gui_harness.core.protocols import Context
 from gui_harness.core.text import TextLine
+from gui_harness.perception.network import open_network, runtime
 from gui_harness.perception.ocr.spacing import Glyph
 from gui_harness.perception.ocr.strip_scanner import StripScanner
 
@@ -138,20 +139,12 @@ def _model_file() -> Path:
 
 def _open_session(source: Path, cache_dir: Path) -> Any:
     """The quantised network is made at first use. A kept copy that is damaged is made again."""
-    # This has to be set before the library is loaded.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
+    runtime()
     from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
 
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    # A plan is kept for each width that was seen, so memory would grow.
-    options.enable_mem_pattern = False
     kept = cache_dir / f"{source.stem}-{source.stat().st_size}-int8-1.onnx"
     with suppress(OSError, Fail, InvalidArgument, InvalidGraph, InvalidProtobuf):
-        return onnxruntime.InferenceSession(kept.read_bytes(), options, providers=["CPUExecutionProvider"])
+        return open_network(kept.read_bytes())
 
     from gui_harness.perception.engines.quantise import quantised
 
@@ -162,4 +155,4 @@ def _open_session(source: Path, cache_dir: Path) -> Any:
         partial = kept.with_suffix(f".{uuid4().hex}")
         partial.write_bytes(network)
         partial.replace(kept)
-    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+    return open_network(network)

@@ -13,6 +13,7 @@ from gui_harness.perception.ocr.cache import Cache
 from gui_harness.perception.ocr.icons import drop_icons
 from gui_harness.perception.ocr.labels import join_neighbours, join_two_lines
 from gui_harness.perception.ocr.layout import Layout, Placed
+from gui_harness.perception.ocr.leading_icons import IconCutter
 from gui_harness.perception.ocr.needs import Confirmer, may_hold
 from gui_harness.perception.ocr.scripts import OtherScripts
 from gui_harness.perception.ocr.spacing import Glyph
@@ -37,6 +38,7 @@ class StripScanner:
         self._scripts = OtherScripts(notify)
         self._recogniser = recogniser
         self._layout = Layout()
+        self._icons = IconCutter()
         self._confirmer = Confirmer()
         self._glyphs: Cache[Sequence[Glyph]] = Cache(_GLYPHS_KEPT)
         self._spelled: dict[bytes, list[TextLine]] = {}
@@ -51,6 +53,7 @@ class StripScanner:
         reach = region.grow(0, _MARGIN[1])
         needed = [item for item in everything if item.box.overlaps(reach)]
         needed = self._confirmer.unconfirmed(may_hold(needed, wanted) if wanted else needed, known)
+        needed = self._icons.without_icons(needed)
         self._scripts.seek(wanted)
         lines = self._scripts.revise(frame, needed, drop_icons(self._lines(needed)))
         labels = join_two_lines(join_neighbours(lines), [item.box for item in everything])

@@ -1,0 +1,1 @@
+"""Tells what an icon shows, with a small network of our own."""

@@ -1,0 +1,74 @@
+"""Trains the icon model from scratch, on one thread.
+
+    python -m training.train_icons FOLDER OUT.onnx [STEPS]
+
+FOLDER is where training.icon_sets has collected the icons. It needs torch.
+"""
+
+import random
+import sys
+from collections import defaultdict
+
+import cv2
+import numpy as np
+import torch
+
+from gui_harness.perception.icons.patches import SIDE, patch
+from training import network
+from training.icon_drawing import is_flat, letters, on_screen
+from training.icon_sets import NONE, Labeller, load
+
+SEED = 17
+LETTERS = "letters"
+# The shares of what is drawn. Coloured icons are few, and far harder.
+_NONE, _LETTERS, _COLOURED = 0.16, 0.06, 0.2
+_MIRRORED = {"undo": "redo", "skip-next": "skip-previous", "fast-forward": "rewind", "align-left": "align-right"}
+_MIRRORED |= {"arrow-left": "arrow-right", "chevron-left": "chevron-right"}
+_MIRRORED |= {other: one for one, other in _MIRRORED.items()}
+_NEVER_MIRRORED = {LETTERS, "tick", "play", "reply", "indent", "outdent", "bold", "italic", "question", "sigma"}
+_NEVER_MIRRORED |= {"log-out", "numbers", "bullets", "external", "terminal", "refresh", "history", "strikethrough"}
+
+
+def sampler(icons, classes, rng):
+    pools = defaultdict(list)
+    for _, _, label, picture in icons:
+        pools[label, is_flat(picture)].append(picture)
+    pools[LETTERS, True] = list(letters(rng, 5000))
+    pictures = classes[2:]
+    # The pictures that most sets have are the everyday ones, and get more turns.
+    turns = np.cumsum([len(pools[each, True]) ** 0.5 for each in pictures]).tolist()
+
+    def sample():
+        kind = rng.random()
+        label = NONE if kind < _NONE else LETTERS if kind < _NONE + _LETTERS else None
+        label = label or rng.choices(pictures, cum_weights=turns)[0]
+        flat = rng.random() > _COLOURED * min(1, len(pools[label, False]) / 8)
+        pixels = on_screen(rng.choice(pools[label, flat]), flat, rng)
+        if label not in _NEVER_MIRRORED and rng.random() < 0.25:
+            pixels, label = cv2.flip(pixels, 1), _MIRRORED.get(label, label)
+        return patch(pixels), classes.index(label)
+
+    return sample
+
+
+def main(folder, out, steps=3400):
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    torch.manual_seed(SEED)
+    rng, classes = random.Random(SEED), [NONE, LETTERS, *Labeller().pictures]
+    tuning = [each for each in load(folder, "tune") if each[2] != NONE]
+    patches = np.stack([patch(on_screen(picture, is_flat(picture), rng)) for *_, picture in tuning])
+    truth = np.array([classes.index(label) for _, _, label, _ in tuning])
+    sources = np.array([source for source, *_ in tuning])
+
+    def report(model):
+        network.export(model, SIDE, classes, out)
+        right = network.odds(model, patches).argmax(1) == truth
+        return ", ".join(f"{source} {right[sources == source].mean():.0%}" for source in np.unique(sources))
+
+    model = network.classifier(SIDE, len(classes), (40, 64, 96), 320)
+    network.fit(model, sampler(load(folder, "train"), classes, rng), int(steps), report)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

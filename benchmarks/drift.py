@@ -47,7 +47,9 @@ class Bench:
         desktop.click = counted
 
     def harness(self, mode, **options):
-        gui = Harness(work_dir=self.folder, app=mode, disable=(*MODES[mode], "icon", "zoom"), timeout=1, yes=True, **options)
+        gui = Harness(
+            work_dir=self.folder, app=mode, disable=(*MODES[mode], "icon", "zoom"), timeout=1, yes=True, **options
+        )
         gui.session.desktop = self.desktop
         return gui
 

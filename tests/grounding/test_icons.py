@@ -9,7 +9,7 @@ from gui_harness.core.element import Window
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
-from gui_harness.engine import tooltips
+from gui_harness.engine import icon_tooltips
 from gui_harness.perception.icons.model import LETTERS, NONE, IconModel, words_for_pictures
 from tests.support.pictures import Picture, names
 
@@ -146,8 +146,8 @@ class Toolbar(Desktop):
 
 @pytest.fixture
 def quick(monkeypatch):
-    monkeypatch.setattr(tooltips, "_STAYS_SECONDS", 0.01)
-    monkeypatch.setattr(tooltips, "_APPEARS_SECONDS", 0.05)
+    monkeypatch.setattr(icon_tooltips, "_STAYS_SECONDS", 0.01)
+    monkeypatch.setattr(icon_tooltips, "_APPEARS_SECONDS", 0.05)
 
 
 def test_an_unknown_icon_is_found_by_its_tooltip_and_then_remembered(quick):

@@ -108,7 +108,9 @@ def test_a_task_whose_first_step_cannot_start_goes_to_the_model(desk):
     assert desk.log == ["Next"]
 
 
-def test_a_long_run_does_not_grow(desk):
+def test_a_long_run_does_not_grow(desk, monkeypatch):
+    for wait in ("_CALM", "_CALM_AFTER_INPUT"):
+        monkeypatch.setattr(f"gui_harness.planners.looking.{wait}", 0)
     frames = []
 
     def onward(_):

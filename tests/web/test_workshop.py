@@ -239,6 +239,7 @@ def test_saving_replaces_nothing_unasked(page, server):
     for _ in range(2):
         with page.expect_response("**/api/flows/Taken"):
             page.keyboard.press("Enter")
+        expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("already")
     expect(dialog_button(page, "Replace")).to_be_visible()
     assert path.read_text() == "version 1\nwait 0 seconds\n"
     dialog_button(page, "Replace").click()

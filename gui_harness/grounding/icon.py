@@ -130,10 +130,11 @@ class IconGrounder:
 
 
 def _words(scene: Scene) -> list[Box]:
-    """One character at the end of a line, or alone, may have been read from an icon."""
+    """One character may have been read from an icon, unless it stands inside a line that has longer words."""
     boxes = [each.box for each in scene.elements if each.role == "text" and len(each.name) > 1 and not each.words]
     for words in (each.words for each in scene.elements):
-        boxes += [word.box for word in words if sum(map(str.isalnum, word.text)) > 1 or word in words[1:-1]]
+        if long := [word for word in words if sum(map(str.isalnum, word.text)) > 1]:
+            boxes += [word.box for word in words if word in long or word in words[1:-1]]
     return boxes
 
 

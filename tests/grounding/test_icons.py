@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from gui_harness import Harness
 from gui_harness.core.desktop import Desktop
@@ -17,17 +18,18 @@ INK = "#333"
 
 
 def draw(picture, name, x, y):
-    """An icon of 20 pixels, from its top left corner."""
-    pen = picture.draw
+    """An icon of 20 pixels, from its top left corner, with smooth edges as a toolkit draws it."""
+    mask = Image.new("L", (96, 96))
+    pen = ImageDraw.Draw(mask)
+
+    def large(*points):
+        return [4 * (each + 2) for each in points]
 
     def line(*points):
-        pen.line([(x + across, y + down) for across, down in zip(points[::2], points[1::2], strict=True)], INK, 2)
-
-    def box(*corners):
-        return Box(*corners).shift(x, y)
+        pen.line(large(*points), 255, 8)
 
     if name == "search":
-        pen.ellipse(box(0, 0, 14, 14), outline=INK, width=2)
+        pen.ellipse(large(0, 0, 14, 14), outline=255, width=8)
         line(12, 12, 19, 19)
     elif name == "close":
         line(2, 2, 17, 17)
@@ -44,8 +46,9 @@ def draw(picture, name, x, y):
     elif name == "home":
         line(2, 8, 10, 1, 18, 8, 18, 18, 13, 18, 13, 12, 7, 12, 7, 18, 2, 18, 2, 8)
     else:
-        pen.polygon([(x, y + 19), (x + 6, y), (x + 11, y + 12), (x + 19, y + 3), (x + 15, y + 19)], "#a40")
-    return box(0, 0, 20, 20)
+        pen.polygon(large(0, 19, 6, 0, 11, 12, 19, 3, 15, 19), 255)
+    picture.image.paste(INK, (x - 2, y - 2), mask.reduce(4))
+    return Box.of_size(x, y, 20, 20)
 
 
 def still(tmp_path, picture, **options):

@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
+# These take inputs of any size, which DirectML and Core ML do slowly. CUDA would time every algorithm for each size.
+_GPU_PROVIDERS = {"CUDAExecutionProvider": {"cudnn_conv_algo_search": "HEURISTIC"}, "ROCMExecutionProvider": {}}
+
 
 def runtime() -> Any:
     # This has to be set before the library is loaded.
@@ -15,10 +18,20 @@ def runtime() -> Any:
     return onnxruntime
 
 
-def open_network(data: bytes) -> Any:
+def gpu_providers() -> list[str]:
+    """Those that are installed. One that cannot start leaves a network on the processor."""
+    return [name for name in _GPU_PROVIDERS if name in runtime().get_available_providers()]
+
+
+def open_network(data: bytes, *, gpu: bool = True) -> Any:
     options = runtime().SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     # A plan is kept for each size of input that was seen, so memory would grow.
     options.enable_mem_pattern = False
-    return runtime().InferenceSession(data, options, providers=["CPUExecutionProvider"])
+    providers = [(name, _GPU_PROVIDERS[name]) for name in (gpu_providers() if gpu else ())]
+    return runtime().InferenceSession(data, options, providers=[*providers, "CPUExecutionProvider"])
+
+
+def gpu_of(network: Any) -> str | None:
+    return next((name for name in network.get_providers() if name in _GPU_PROVIDERS), None)

@@ -1,5 +1,7 @@
 """What works on this machine."""
 
+from contextlib import suppress
+
 import cv2
 import numpy as np
 
@@ -48,8 +50,17 @@ def _reading(session: Session) -> Finding:
     except HarnessError as error:
         return Finding("OCR", False, str(error), "")
     if read.casefold() == "ready":
-        return Finding("OCR", True, "A test picture was read right.", "")
+        return Finding("OCR", True, f"A test picture was read right.{_gpu_note(session)}", "")
     return Finding("OCR", False, f'"Ready" was read as "{read}".', "Try another engine: --set ocr.engine=NAME.")
+
+
+def _gpu_note(session: Session) -> str:
+    _, first_engine = session.ocr_engines[0]
+    # Another engine may have done the reading.
+    with suppress(HarnessError):
+        if gpu := getattr(first_engine(), "gpu", None):
+            return f" It ran on the GPU, through {gpu}."
+    return ""
 
 
 def _model(session: Session) -> Finding:

@@ -19,7 +19,7 @@ from gui_harness.core.errors import PluginUnavailable
 from gui_harness.core.frame import Frame, Pixels
 from gui_harness.core.protocols import Context
 from gui_harness.core.text import TextLine
-from gui_harness.perception.network import open_network, runtime
+from gui_harness.perception.network import gpu_of, gpu_providers, open_network
 from gui_harness.perception.ocr.spacing import Glyph
 from gui_harness.perception.ocr.strip_scanner import StripScanner
 
@@ -39,6 +39,7 @@ class RapidEngine:
 
     def __init__(self, context: Context) -> None:
         self._session = _open_session(_model_file(), context.cache_dir)
+        self.gpu = gpu_of(self._session)
         self._input = self._session.get_inputs()[0].name
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
@@ -47,7 +48,7 @@ class RapidEngine:
 
     def recognise(self, inks: Sequence[Pixels]) -> list[list[Glyph]]:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        if min(cores, len(inks)) < 2:
+        if self.gpu or min(cores, len(inks)) < 2:
             return [self._read_strip(ink) for ink in inks]
         with ThreadPoolExecutor(min(cores, _MOST_THREADS)) as pool:
             return list(pool.map(self._read_strip, inks))
@@ -138,13 +139,14 @@ def _model_file() -> Path:
 
 
 def _open_session(source: Path, cache_dir: Path) -> Any:
-    """The quantised network is made at first use. A kept copy that is damaged is made again."""
-    runtime()
+    """The quantised network, for the processor, is made at first use. A kept copy that is damaged is made again."""
+    if gpu_providers() and gpu_of(whole := open_network(source.read_bytes())):
+        return whole
     from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph, InvalidProtobuf
 
     kept = cache_dir / f"{source.stem}-{source.stat().st_size}-int8-1.onnx"
     with suppress(OSError, Fail, InvalidArgument, InvalidGraph, InvalidProtobuf):
-        return open_network(kept.read_bytes())
+        return open_network(kept.read_bytes(), gpu=False)
 
     from gui_harness.perception.engines.quantise import quantised
 
@@ -155,4 +157,4 @@ def _open_session(source: Path, cache_dir: Path) -> Any:
         partial = kept.with_suffix(f".{uuid4().hex}")
         partial.write_bytes(network)
         partial.replace(kept)
-    return open_network(network)
+    return open_network(network, gpu=False)

@@ -39,7 +39,7 @@ class Replay:
             self._values, self._tables = context.captured, context.tables
 
     def row(self, variables: Mapping[str, str]) -> Result:
-        run = self._run(variables)
+        run = replace(self._run(variables), repeats=self._last is not None)
         planner = run.planner([*of_each_row(self.flow.steps), *once(self.flow.steps, RECOVERY)])
         self._last = planner, self.session.windows()
         return run.flow(self.flow, planner)

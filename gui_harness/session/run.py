@@ -68,6 +68,8 @@ class Run:
     # What an earlier part of the same flow has set and read.
     carried: Mapping[str, str] = field(default_factory=dict)
     tables: Mapping[str, TextTable] = field(default_factory=dict)
+    # Whether an earlier run's trace shows what these steps look like.
+    repeats: bool = False
 
     @property
     def parser(self) -> Parser:
@@ -204,7 +206,8 @@ class Run:
             held.callback(session.meter.reset)
             run = self.context
             held.enter_context(session.desktop.claim(session.control.stop))
-            trace = held.enter_context(closing(TraceWriter(paths.data_dir() / "runs", notify=session.notify)))
+            trace = TraceWriter(paths.data_dir() / "runs", notify=session.notify, brief=self.repeats)
+            held.enter_context(closing(trace))
             session.listeners.insert(0, trace)
             held.callback(session.listeners.remove, trace)
             if self.saves:

@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 from gui_harness.core.events import Event, RunFinished, StepFinished
 from gui_harness.core.frame import Frame
 from gui_harness.engine.trace import folders
+from gui_harness.engine.trace.abridging import abridge
 from gui_harness.engine.trace.report import write_report
 from gui_harness.engine.trace.screenshots import Screenshots
 from gui_harness.engine.trace.thinning import Numbered, Thinning
@@ -25,12 +26,16 @@ _WAITING_FRAMES = 4
 
 
 class TraceWriter:
-    """The listener of one run. A disk that fails never ends the run: `notify` hears of it, once."""
+    """The listener of one run. A disk that fails never ends the run: `notify` hears of it, once.
 
-    def __init__(self, runs_dir: Path, *, notify: Callable[[str], None] | None = None) -> None:
+    A `brief` trace keeps only its last picture if the run is verified.
+    """
+
+    def __init__(self, runs_dir: Path, *, notify: Callable[[str], None] | None = None, brief: bool = False) -> None:
         now = datetime.now(UTC)
         self.run_dir = runs_dir / folders.new_name(now)
         self._notify = notify
+        self._brief = brief
         self._fault: Exception | None = None
         self._began = time.monotonic()
         self._events = 0
@@ -55,16 +60,19 @@ class TraceWriter:
         if self._file is not None:
             self._record(event)
         if isinstance(event, RunFinished):
-            self.close()
+            self.close(abridged=self._brief and event.result.status == "verified")
         self._tell_fault()
 
-    def close(self) -> None:
+    def close(self, *, abridged: bool = False) -> None:
         """Store the waiting screenshots and write the report. Later events are ignored."""
         self._background.shutdown()
         with self._writing:
-            was_open, self._file = self._file is not None, None
+            file, self._file = self._file, None
         with self._surviving(), self._held:
-            if was_open:
+            if file:
+                file.close()
+                if abridged and not self._fault:
+                    abridge(self.run_dir)
                 write_report(self.run_dir)
         self._tell_fault()
 

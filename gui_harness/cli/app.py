@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -73,6 +75,9 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    # Importing makes many objects and little garbage, and the end of the process frees them all.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = _with_command(sys.argv[1:])
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows is in a code page that lacks most characters.

@@ -30,6 +30,8 @@ from gui_harness.perception.scene_changes import scene_changes
 
 # A maximised window may keep its border off the screen.
 _OVERHANG = 16
+# A page is not waited for between two fields, and so gets its time to react before any other step.
+_REACTION_TO_TEXT = 0.12
 _EFFECTS: dict[str, EffectKind] = {"no_effect": "contradicted", "unconfirmed": "unconfirmed"}
 # After these, nobody knows what became of input that was sent.
 _LOST = ("unknown_outcome", "desktop_lost", "crashed")
@@ -101,6 +103,8 @@ def perform(run: RunContext, step: Step, number: int, checks: Checks) -> Perform
 def _attempt(turn: StepContext, checks: Checks) -> tuple[Outcome, Effect | str, HarnessError | None]:
     try:
         _require_values(turn)
+        if turn.run.screen.page and turn.step.action.sends != "text":
+            turn.run.calm("text", _REACTION_TO_TEXT)
         earlier = list(turn.run.entered.entries)
         said = turn.step.action.perform(turn)
         checks.after_passing(turn)

@@ -29,6 +29,7 @@ _REACTION = 0.4
 _RESTLESS = 1.5
 _BUSY = 5.0
 _CARET_WIDTH = 3
+_FRESH = 0.1
 
 
 def difference(before: Frame, after: Frame, area: Box | None = None) -> Box | None:
@@ -75,6 +76,7 @@ class Screen:
         self._control = control
         self.page = desktop if isinstance(desktop, Page) else None
         self._latest: Scene | None = None
+        self._shown: tuple[float, Frame] | None = None
         self._unsought: list[str] = []
 
     def seek_script_of(self, text: str) -> None:
@@ -139,10 +141,17 @@ class Screen:
         scene = Scene(self._desktop.capture(), numbered, tuple(self._desktop.windows()))
         return self._secrets.scrub(scene) if self._secrets else scene
 
-    def for_listeners(self, frame: Frame) -> Frame:
-        """A frame fit to be stored or shown: captured, and with no secret in it."""
+    def for_listeners(self, frame: Frame, *, untouched: bool = False) -> Frame:
+        """A frame fit to be stored or shown: captured, and with no secret in it.
+
+        With no input since the last one, that may stand in for a screenshot that is yet to be taken.
+        """
+        if untouched and not frame.captured and self._shown and time.monotonic() - self._shown[0] < _FRESH:
+            return self._shown[1]
         shown = self._observe(Depth.TEXT, (), None, frame).frame if self._secrets else frame
-        return Frame(shown.pixels, shown.origin)
+        captured = Frame(shown.pixels, shown.origin)
+        self._shown = time.monotonic(), captured
+        return captured
 
     def windows(self, *, masked: bool = True) -> tuple[Window, ...]:
         windows = self._secrets.scrub_windows(self._desktop.windows())

@@ -183,7 +183,8 @@ class StepContext:
         run.interruptions.accept([found.location.element.window if found.location.element else None])
         if found.target.purpose != "read" and (window := found.scene.window_at(found.location.point)):
             run.window = window.id if window.kind in ("normal", "dialog") else run.window
-        run.emit(TargetLocated(self.number, found.location, run.screen.for_listeners(run.screen.latest.frame)))
+        frame = run.screen.for_listeners(run.screen.latest.frame, untouched=not self.touched)
+        run.emit(TargetLocated(self.number, found.location, frame))
 
     def approve(self, why: str | None, location: Location | None = None) -> bool:
         """Ask once for a step. True when that may have taken time."""

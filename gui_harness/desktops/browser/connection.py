@@ -229,7 +229,8 @@ class Connection:
         if url := tab.awaited_url:
             return ActionFailed(f"{without_secrets(url)} did not load in {limit}. Try later, or raise browser.timeout.")
         return ActionFailed(
-            f'The page did not answer in {limit}: a script of its own may be stuck. Load it again with: go to "URL".'
+            f'The page did not answer in {limit}. If a script of its own is stuck, load it again with: go to "URL". '
+            "If it is very large, or the machine is busy, raise browser.timeout."
         )
 
     async def _unless_halted(self, work: Callable[[], Awaitable[T]], tab: Tab) -> T | None:

@@ -105,7 +105,7 @@ class BrowserDesktop(Machine):
         """None when the action made the page open a dialog or close."""
         tab = self._connection.front()
         result = self._connection.call(lambda: action(tab), tab)
-        tab.active_at = time.monotonic()
+        tab.input_at = time.monotonic()
         return result
 
     def _dialog(self) -> DialogWindow | None:
@@ -121,7 +121,7 @@ class BrowserDesktop(Machine):
         if text is not None:
             question.vet(text)
         self._connection.answer(question, text)
-        question.tab.active_at = time.monotonic()
+        question.tab.input_at = time.monotonic()
         self._dialog()
 
     @property

@@ -16,7 +16,7 @@ from gui_harness.desktops.browser.addresses import resolve, without_secrets
 from gui_harness.desktops.browser.connection import Connection
 from gui_harness.desktops.browser.dialogs import Question
 from gui_harness.desktops.browser.downloads import Downloads
-from gui_harness.desktops.browser.tab import QUIET_SECONDS, Tab
+from gui_harness.desktops.browser.tab import Tab
 
 # A download, a page that the user chose to stay on, and a server's own error page are not failures to arrive.
 _HARMLESS = ("", "net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE")
@@ -85,8 +85,13 @@ class Navigator:
         connection, deadline = self._connection, time.monotonic() + seconds
 
         async def until_settled(tab: Tab) -> None:
-            while tab is connection.tabs[-1] and not await (self._is_quiet(tab) if quiet else tab.is_parsed()):
-                await asyncio.sleep(max(0.02, tab.active_at + QUIET_SECONDS - time.monotonic()) if quiet else 0.02)
+            while tab is connection.tabs[-1]:
+                if quiet and (remaining := await tab.time_to_quiet()):
+                    await asyncio.sleep(remaining)
+                elif await (self._is_idle() if quiet else tab.is_parsed()):
+                    return
+                else:
+                    await asyncio.sleep(0.02)
 
         settled = None
         with contextlib.suppress(TimeoutError):
@@ -97,8 +102,9 @@ class Navigator:
             self._downloads.failure = None
             raise ActionFailed(failure)
 
-    async def _is_quiet(self, tab: Tab) -> bool:
-        if not await tab.is_quiet() or self._downloads.running:
+    async def _is_idle(self) -> bool:
+        """Whether no download and no new tab is on its way."""
+        if self._downloads.running:
             return False
         known = {other.target_id for other in self._connection.tabs}
         now = time.monotonic()

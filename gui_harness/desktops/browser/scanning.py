@@ -73,7 +73,7 @@ class Scanner:
     async def _scan(self, document: Document, view: list[float] | None, route: Route) -> Reading:
         only = self.only[len(route)][1] if self.only else None
         request = {"view": view, "whole": self.whole, "only": only, "stamped": self.stamped}
-        if not self.only:
+        if not (self.only or self.stamped):
             await document.note_listeners()
         for _ in range(_DEEPEST_CLOSED_ROOT):
             reply = await document.ask("scan", request)

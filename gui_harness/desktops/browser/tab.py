@@ -17,7 +17,10 @@ from gui_harness.desktops.browser.document import Document, Gone
 
 T = TypeVar("T")
 
-QUIET_SECONDS = 0.12
+_QUIET_SECONDS = 0.12
+# Enough after a key in a plain text field to which the page has not reacted.
+_ENTRY_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 # A request that takes longer is taken for one that stays open, as in long polling.
 _SLOW_REQUEST = 3.0
 _KEPT_REQUESTS = 200
@@ -31,8 +34,8 @@ class Tab:
         self.target_id = ""
         self.crashed = False
         self.stuck = False
-        # When it last got input, or a request of its own ended.
-        self.active_at = time.monotonic()
+        # When it last got input, and when a request of its own last ended.
+        self.input_at = self._answered_at = time.monotonic()
         self._requests: dict[Request, float] = {}
         self.ended: deque[desktop.Request] = deque(maxlen=_KEPT_REQUESTS)
         self._session: asyncio.Future[CDPSession] | None = None
@@ -64,7 +67,7 @@ class Tab:
 
     def _request_ended(self, request: Request) -> None:
         if self._requests.pop(request, None) is not None:
-            self.active_at = time.monotonic()
+            self._answered_at = time.monotonic()
 
     def _forget_frame(self, frame: Frame) -> None:
         self._frame_sessions.pop(frame, None)
@@ -149,18 +152,27 @@ class Tab:
     async def is_parsed(self) -> bool:
         return bool(await self.read(lambda document: document.ask("isParsed")))
 
-    async def is_quiet(self) -> bool:
-        async def calm(top: Document) -> float:
-            times = [await top.ask("calm")]
+    async def time_to_quiet(self) -> float:
+        """The least number of seconds until it is quiet. Zero if it is."""
+
+        async def calm(top: Document) -> list[tuple[float, bool]]:
+            states = [await top.ask("calm")]
             for document in list(_frames_of(top)):
                 with contextlib.suppress(Gone):
-                    times.append(await document.ask("calm"))
-            return float(min(times)) / 1000
+                    states.append(await document.ask("calm"))
+            return states
 
-        if await self.read(calm) < QUIET_SECONDS or self.awaited_url:
-            return False
-        now = time.monotonic()
-        return now - self.active_at >= QUIET_SECONDS and all(now - at > _SLOW_REQUEST for at in self._requests.values())
+        asked = time.monotonic()
+        still, entering = zip(*await self.read(calm), strict=True)
+        loading = self.awaited_url or any(asked - at <= _SLOW_REQUEST for at in self._requests.values())
+        return float(
+            max(
+                _QUIET_SECONDS - min(still) / 1000,
+                self._answered_at + _QUIET_SECONDS - asked,
+                self.input_at + (_ENTRY_SECONDS if any(entering) else _QUIET_SECONDS) - asked,
+                _POLL_SECONDS if loading else 0,
+            )
+        )
 
 
 def _frames_of(document: Document) -> Iterator[Document]:

@@ -1,16 +1,27 @@
 // What the caller may ask of a document. It runs in a world of its own, which the page's scripts cannot reach.
 
 const TYPED_IN_PARTS = ["date", "time", "month", "week", "datetime-local"];
+const PLAIN_FIELDS = "textarea, input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=number], [type=password])";
+const SUGGESTING = "[readonly], [list], [role=combobox], [aria-autocomplete], [aria-haspopup]";
 const innerRoots = new WeakMap();
 const observer = new MutationObserver(noteChange);
 const watched = new WeakSet();
 let changes = 0;
 let changedAt = -Infinity;
 let hosts = [];
+// The text field that the last input went to, if that only put the caret there or edited its text.
+let entry = null;
 
-function noteChange() {
+function noteChange(event) {
   changes++;
-  changedAt = performance.now();
+  if (!(entry && event.isTrusted && event.type === "input")) changedAt = performance.now();
+}
+
+function noteInput(event) {
+  const [target] = event.composedPath();
+  const edits = event.ctrlKey || event.metaKey ? event.key === "a" : /^(.|Backspace)$/u.test(event.key);
+  const plain = event.type === "keydown" ? edits && !event.altKey : event.type === "pointerdown" && !event.button;
+  entry = plain && target.matches?.(PLAIN_FIELDS) && !target.matches(SUGGESTING) ? target : null;
 }
 
 function watch(root) {
@@ -53,6 +64,7 @@ function announce(element) {
 }
 
 watch(document);
+for (const type of ["pointerdown", "pointermove", "wheel", "keydown"]) addEventListener(type, noteInput, { capture: true, passive: true });
 
 return {
   scan({ view, whole, only, stamped }) {
@@ -92,14 +104,15 @@ return {
 
   isParsed: () => document.readyState !== "loading",
 
-  // For how many milliseconds nothing has moved.
+  // For how many milliseconds nothing has moved, and whether text is being entered.
   calm() {
     const ends = (animation) => animation.effect?.getComputedTiming().endTime <= 2000;
     // A ripple has no words and takes no clicks.
     const isRipple = (target) => target && styleOf(target).pointerEvents === "none" && !target.childNodes.length;
     const counts = (each) => each.playState === "running" && ends(each) && !isRipple(each.effect.target);
     const moving = document.getAnimations().some(counts);
-    return moving || document.readyState === "loading" ? 0 : Math.min(performance.now() - changedAt, 1e6);
+    const still = moving || document.readyState === "loading" ? 0 : Math.min(performance.now() - changedAt, 1e6);
+    return [still, Boolean(entry) && entry === focusedElement()];
   },
 
   drawn: () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
 from gui_harness.controls.dropdowns import Dropdown, lists
@@ -81,9 +82,9 @@ def _held(holder: Element | None) -> list[str] | None:
 
 
 def _cross(turn: StepContext, holder: Element, label: str) -> Found | None:
-    try:
-        found = turn.find(f"the × in {quote(escape(label))}", "click", 0, use_model=False)
-    except (TargetNotFound, AmbiguousTarget):
-        return None
-    box = found.location.box
-    return found if in_row(box, holder.box) or box.gap(holder.box) < 3 * box.height else None
+    for sign in ("×", "delete icon"):
+        with suppress(TargetNotFound, AmbiguousTarget):
+            found = turn.find(f"the {sign} in {quote(escape(label))}", "click", 0, use_model=False)
+            box = found.location.box
+            return found if in_row(box, holder.box) or box.gap(holder.box) < 3 * box.height else None
+    return None

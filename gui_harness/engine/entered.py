@@ -40,6 +40,9 @@ class Entry:
 
     def gives_way_to(self, other: Element) -> bool:
         own = self.element
+        # A list that grows by a tag may change both its name and its place.
+        if (node := getattr(own.live, "identity", None)) and node == getattr(other.live, "identity", None):
+            return True
         if own.role in TICKED_ROLES and other.role in TICKED_ROLES and self.change() is not None:
             return True
         # It may have been scrolled since.

@@ -98,3 +98,30 @@ def test_a_value_that_does_not_hold_stops_the_run(gui, page, monkeypatch, steps,
     result = gui.run(steps)
     assert (result.status, said in result.summary) == ("failed", True), result.summary
     assert gui.session.desktop.windows()[0].title != "sent"
+
+
+def test_a_tag_is_taken_off_by_its_delete_icon_and_the_form_is_sent(gui, site):
+    tags = """<label for=tags>Tags</label><div style="display: flex; border: 1px solid; width: 400px">
+      <input id=tags role=combobox aria-expanded=false aria-label=Tags onclick="offers.hidden = false"
+        style="border: 0; flex: 1"></div>
+      <div id=offers role=listbox hidden><p role=option>Travel<p role=option>Hotel</div>
+      <button onclick="document.title = held()">Send</button><script>
+      const held = () => [...document.querySelectorAll(".tag b")].map(each => each.textContent).join(", ");
+      const rename = () => tags.ariaLabel = `Selected ${held()}. Tags`;
+      offers.onclick = ({target}) => {
+        tags.insertAdjacentHTML("beforebegin", `<span class=tag role=button><b>${target.textContent}</b>
+          <svg width=12 height=12><title>Delete</title><path d="M0 0h12v12H0z"/></svg></span>`);
+        const tag = tags.previousElementSibling;
+        tag.lastElementChild.onclick = () => (tag.remove(), rename());
+        offers.hidden = true;
+        rename();
+      }</script>"""
+    result = gui.run(f'go to "{site.add(tags)}"; select Travel, Hotel from Tags; deselect Travel; click Send')
+    assert (result.success, gui.session.desktop.windows()[0].title) == (True, "Hotel"), result.summary
+
+
+def test_a_page_that_answers_typing_a_moment_later_is_waited_for(gui, site):
+    late = """<label>Count <input oninput="setTimeout(() => total.value = value * 2, 60)"></label>
+      <label>Total <input id=total value=0></label>"""
+    result = gui.run(f'go to "{site.add(late)}"; type "4" into Count; read the Total field as total')
+    assert result.values == {"total": "8"}, result.summary

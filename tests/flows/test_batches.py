@@ -9,6 +9,7 @@ import pytest
 from gui_harness.cli.row_progress import RowProgress
 from gui_harness.core.errors import UsageError
 from gui_harness.engine.run_context import RunContext
+from gui_harness.engine.trace import read_run
 from gui_harness.flows.journal import job_of
 from gui_harness.flows.recognising import digest
 from gui_harness.language.parser import Parser
@@ -152,3 +153,15 @@ def test_after_a_failed_row_it_goes_on_only_from_a_known_desktop(batch, program,
     assert ("It went no further" in result.summary, "out" in program.log) == (rows_run < 4, rows_run == 4)
     # Only a row that sent nothing is run again unasked.
     assert ("Failed after input was sent: row 1" in result.summary) != flow.startswith("if")
+
+
+def test_later_rows_that_are_verified_keep_only_their_last_picture(program, batch):
+    program.reactions["OK"] = lambda: program.labels.append(f"Stored {len(program.labels)}")
+    result = batch('write "a"\nclick OK\nexpect "Stored ${name}"', "1 2 9")
+    assert statuses(result) == "verified verified failed"
+    folders = [Path(row["run_dir"]) for row in result.rows]
+    assert [len(list(folder.glob("*.jpg"))) for folder in folders] == [2, 1, 2]
+    *earlier, last = read_run(folders[1])["steps"]
+    assert ([step["after"] for step in earlier], last["outcome"]) == ([None, None], "done")
+    assert (folders[1] / last["after"]["file"]).is_file()
+    assert (folders[1] / "report.html").read_text().count("data:image/jpeg") == 1

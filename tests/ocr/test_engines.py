@@ -1,14 +1,19 @@
 import subprocess
 import sys
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
+from gui_harness import Harness
 from gui_harness.core.errors import HarnessError, PluginUnavailable, Stopped
 from gui_harness.core.geometry import Box
 from gui_harness.core.text import TextLine
+from gui_harness.perception import network
+from gui_harness.perception.engines import rapid
 from gui_harness.perception.engines.rapid import RapidEngine
 from gui_harness.perception.ocr.reader import CachingReader
+from gui_harness.session import doctor
 from tests.support.pictures import Picture, names
 
 MENU = ["Insert", "Draw", "Page Layout"]
@@ -120,3 +125,24 @@ def test_the_engine_prints_nothing_and_leaves_nothing_in_the_home_folder(tmp_pat
     command, variables = [sys.executable, "-c", program, tmp_path / "cache"], {"HOME": str(tmp_path / "home")}
     done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout, done.stderr, list((tmp_path / "home").iterdir())) == (0, "", "", [])
+
+
+@pytest.mark.parametrize("starts", [True, False])
+def test_a_gpu_that_starts_gets_the_whole_network_and_doctor_names_it(monkeypatch, tmp_path, starts):
+    """The provider is a stand-in, and the network runs on the processor."""
+    onnxruntime, cuda, sizes = network.runtime(), "CUDAExecutionProvider", []
+    on_processor = onnxruntime.InferenceSession
+
+    def open_session(data, options, providers):
+        session = on_processor(data, options, providers=providers[-1:])
+        if starts and providers[0][0] == cuda:
+            sizes.append(len(data))
+            session.get_providers = lambda: [cuda, providers[-1]]
+        return session
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [cuda, "CPUExecutionProvider"])
+    monkeypatch.setattr(onnxruntime, "InferenceSession", open_session)
+    monkeypatch.setattr("gui_harness.core.paths.cache_dir", lambda: tmp_path)
+    with closing(Harness()) as gui:
+        finding = doctor._reading(gui.session)
+    assert (finding.ok, cuda in finding.detail, rapid._model_file().stat().st_size in sizes) == (True, starts, starts)

@@ -4,7 +4,7 @@
 
 The web libraries come from npm at first use, into a cache folder. The desktop forms need these Debian packages:
 gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-tk default-jdk libatk-wrapper-java python3-pyqt6.qtquick
-qml6-module-qtquick-{controls,layouts,templates,window} qml6-module-qtqml-workerscript
+qml6-module-qtquick qml6-module-qtquick-{controls,layouts,templates,window} qml6-module-qtqml-workerscript
 """
 
 import argparse

@@ -23,6 +23,7 @@ _MONTH = re.compile(rf"\b({'|'.join(name[:3] for name in MONTHS)})[a-z]*\b", re.
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _NUMBERED = re.compile(r"(?<!\d)([12]\d{3}) ?[-/.年] ?(\d\d?)(?!\d)")
 _TURNS = re.compile(r"prev|next|left|right|back|forward|[‹›«»<>◀▶←→]", re.IGNORECASE)
+_ACCEPTS = re.compile("ok|apply|done", re.IGNORECASE)
 # In rows of days: how far above them the month may be written.
 _HEAD_ROWS = 4
 
@@ -36,6 +37,10 @@ class Sheet:
     # What names the month and the year, and the controls that may turn the page, from left to right.
     titles: list[Element]
     arrows: list[Element]
+
+
+def month_of(day: date) -> int:
+    return 12 * day.year + day.month - 1
 
 
 def sheet_in(elements: Sequence[Element]) -> Sheet | None:
@@ -123,7 +128,7 @@ def wait_for(turn: StepContext, seconds: float = _SECONDS, *, unlike: int | None
 
 
 def pick(turn: StepContext, sheet: Sheet, day: date) -> None:
-    wanted, now = 12 * day.year + day.month - 1, _set_titles(turn, sheet, day)
+    wanted, now = month_of(day), _set_titles(turn, sheet, day)
     # How many months each arrow turns, by its place in the row. That is learned by pressing it.
     learned: dict[int, int] = {}
     for _ in range(_MOST_TURNS):
@@ -142,6 +147,18 @@ def pick(turn: StepContext, sheet: Sheet, day: date) -> None:
     if "disabled" in now.days[day.day - 1].states:
         raise ActionFailed(f"The calendar does not offer {day}.", reason="disabled")
     _click(turn, now.days[day.day - 1])
+
+
+def accept(turn: StepContext, before: Sequence[Element]) -> None:
+    """Press the button under a calendar that waits for it. One that was there `before` is the form's own."""
+    elements = turn.run.screen.observe(Depth.STRUCTURE).elements
+    if (sheet := sheet_in(elements)) is None or sheet_in(before):
+        return
+    grid, known = Box.around(day.box for day in sheet.days), {each.name for each in before}
+    foot = Box(grid.x0, grid.y1, grid.x1 + grid.width // 4, grid.y1 + grid.height)
+    buttons = (each for each in elements if each.role == "button" and foot.contains(each.box.center))
+    if button := next((each for each in buttons if _ACCEPTS.fullmatch(each.name) and each.name not in known), None):
+        _click(turn, button)
 
 
 def _set_titles(turn: StepContext, sheet: Sheet, day: date) -> Sheet | None:

@@ -107,6 +107,15 @@ class _DateField:
         self._is_sure = len(wanted.days) <= 1
 
     def set(self) -> Effect | str:
+        try:
+            return self._enter()
+        except ActionFailed as failure:
+            # The calendar that a click opens may take the keyboard.
+            if failure.reason != "blocked" or not self._shows_calendar():
+                raise
+        return self._pick() or self._fail()
+
+    def _enter(self) -> Effect | str:
         element = self._element
         if "editable" not in element.states or "readonly" in element.states:
             return self._pick() or text.set_value(self._turn, self._found, self._value)
@@ -124,8 +133,8 @@ class _DateField:
             typed = None
         if (written := self._as_it_writes()) != typed:
             self._type(written)
-        if "date" not in element.states:
-            self._leave()
+        if "date" not in element.states and not self._leave():
+            return self._pick() or self._fail()
         return self._confirm() or self._pick() or self._fail()
 
     def _objects(self) -> bool:
@@ -211,12 +220,19 @@ class _DateField:
     def _now(self) -> Element | None:
         return self._element.live.refresh() if self._element.live else None
 
-    def _leave(self) -> None:
-        """A date is taken in when its field is left. The keyboard comes back, for the key that may follow."""
+    def _leave(self) -> bool:
+        """A date is taken in when its field is left. The keyboard comes back, for the key that may follow.
+
+        False when the keyboard was lost in a calendar that did not turn to the date, so that the text proves nothing.
+        """
         self._press(Chord("tab"))
+        sheet = calendars.look(self._turn) if self._shows_calendar() else None
         if not self._has_keyboard():
             self._press(Chord("tab", ("shift",)))
+        ignored = sheet is not None and all(calendars.month_of(day) != sheet.month for day in self._wanted.days)
+        taken_in = not ignored or self._has_keyboard()
         self._close_calendar()
+        return taken_in
 
     def _close_calendar(self) -> None:
         if all(self._shows_calendar() for _ in self._turn.run.screen.tries(_SECONDS / 2)):
@@ -238,6 +254,7 @@ class _DateField:
         if sheet is None:
             return None
         calendars.pick(turn, sheet, days[0])
+        calendars.accept(turn, self._found.scene.elements)
         self._close_calendar()
         self._patterns = []
         if effect := self._confirm():
@@ -250,6 +267,8 @@ class _DateField:
     def _openings(self) -> Iterator[calendars.Sheet | None]:
         """A click in the field, and then on the small button at either end of it."""
         turn = self._turn
+        if self._shows_calendar():
+            yield calendars.look(turn)
         location = turn.commit(self._again(), activates=False)
         turn.act(partial(turn.desktop.click, location.point))
         yield calendars.wait_for(turn, _SECONDS)

@@ -125,3 +125,24 @@ def test_a_page_that_answers_typing_a_moment_later_is_waited_for(gui, site):
       <label>Total <input id=total value=0></label>"""
     result = gui.run(f'go to "{site.add(late)}"; type "4" into Count; read the Total field as total')
     assert result.values == {"total": "8"}, result.summary
+
+
+@pytest.mark.parametrize("modal", [True, False])
+def test_a_date_is_picked_and_accepted_where_typed_text_is_not_taken_in(gui, site, modal):
+    picker = f"""<label>Due <input id=due placeholder=DD/MM/YYYY onclick=show()></label>
+      <button onclick="document.title = `=${{stored}}`" onfocus="sheet.hidden = true">Send</button>
+      <div id=sheet hidden {"role=dialog aria-modal=true" * modal} style="position: absolute; background: #fff">
+        <button id=back>‹</button> <b id=month></b> <button onclick=turn(1)>›</button>
+        <div id=days style="display: grid; grid-template-columns: repeat(7, 28px)"></div>
+        <button onclick="due.value = stored = chosen; sheet.hidden = true">OK</button></div><script>
+      let [stored, chosen, first] = ["", "", new Date(2031, 0, 1)];
+      function turn(months) {{
+        first = new Date(2031, first.getMonth() + months, 1);
+        month.textContent = first.toLocaleString("en", {{month: "long", year: "numeric"}});
+        days.innerHTML = Array.from({{length: 28}}, (_, n) => `<button>${{n + 1}}</button>`).join("");
+      }}
+      const show = () => (turn(0), sheet.hidden = false);
+      due.onkeydown = e => e.key === "Tab" && (e.preventDefault(), back.focus());
+      days.onclick = e => chosen = `${{e.target.textContent}} ${{month.textContent}}`</script>"""
+    result = gui.run(f'go to "{site.add(picker)}"; type "2031-02-03" into Due; click Send')
+    assert (result.success, gui.session.desktop.windows()[0].title) == (True, "=3 February 2031"), result.summary

@@ -51,7 +51,7 @@ def sampler(icons, classes, rng):
     return sample
 
 
-def main(folder, out, steps=3400):
+def main(folder, out, steps=12_000):
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(SEED)

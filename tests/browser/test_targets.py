@@ -76,7 +76,26 @@ TIPS = """<p id=tip hidden style=position:absolute;margin:0></p><script>onmouseo
     const {right, top} = target.getBoundingClientRect(); tip.hidden = !target.tip; tip.textContent = target.tip;
     tip.style.left = right + 9 + "px"; tip.style.top = top + "px" }</script>
     <p>Ada <i id=a class=box></i><p>Bob <i id=b class=box></i><script>a.tip = b.tip = "Archive"</script>"""
+INDIRECT = """<table><tr><td><a href=#>Motto</a><td><input id=motto></table><table>
+    <tr><th>Phone<td><select><option>+44</select><td><input id=phone></table>
+    <a href=# id=lunch style=display:flex><div><b>kim</b></div><div><div>Team lunch</div><div>At noon</div></div></a>
+    <p><input type=file multiple id=files onclick="return false">
+    <p><button>Save draft</button><button id=more><i class=icon-arrow-up></i></button>
+    <div role=toolbar aria-label=Tools><button>Options</button></div>
+    <div role=menu><b role=menuitem id=item>Options</b></div>"""
 PAGES = {
+    "indirect": (
+        INDIRECT,
+        {
+            "the Motto field": "motto",
+            "the Phone field": "phone",
+            '"Team lunch"': "lunch",
+            '"Choose Files"': "files",
+            'the arrow right of "Save draft"': "more",
+            "Options": "item",
+            "the down arrow": None,
+        },
+    ),
     "table": (
         TABLE,
         {

@@ -41,6 +41,8 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         gap, nearest = min(in_the_way, key=lambda pair: (pair[0], -pair[1].box.area), default=(0, None))
         if nearest and nearest.role == "text" and way == "right":
             nearest = _rest_of_input(nearest, others) or nearest
+        if nearest and way == "right" and "field" in kind.roles:
+            nearest = _field_after_list(nearest, others) or nearest
         if nearest and nearest.role in ("listitem", "cell") and kind is LIST:
             holders = (other for other in others if other.role == "list" and not other.box.overlaps(label.box))
             nearest = next((other for other in holders if other.box.encloses(nearest.box)), nearest)
@@ -173,6 +175,16 @@ def _rest_of_input(text: Element, others: Sequence[Element]) -> Element | None:
         if is_blank and wide and in_row(other.box, text.box) and abs(other.box.x0 - text.box.x1) <= SLACK:
             return other
     return None
+
+
+def _field_after_list(control: Element, others: Sequence[Element]) -> Element | None:
+    """A list that takes no text may lead its field, as one of dialling codes does."""
+    if control.role != "combobox" or "editable" in control.states:
+        return None
+    lying = (other for other in others if distance("right", other.box, control.box) is not None)
+    after = min(lying, key=lambda other: control.box.gap(other.box), default=None)
+    is_near = after and control.box.gap(after.box) <= 3 * control.box.height
+    return after if after and is_near and after.role in ("field", "textarea") else None
 
 
 def _labelled_otherwise(control: Element, way: str, label: Element, others: Sequence[Element]) -> bool:

@@ -90,6 +90,8 @@ def _may_be_a_label(element: Element, level: Likeness) -> bool:
     """Words in a frame of their own are a button's, or a list's choice."""
     if element.role == "control" and element.words and Depth.SHAPES in element.depths:
         return False
+    if element.role == "link":
+        return level not in (Likeness.PICTURED, Likeness.PARTIAL)
     return level != Likeness.PICTURED and element.role in _UNKNOWN_ROLES | CELL_ROLES | {"listitem"}
 
 

@@ -47,6 +47,8 @@ _PICTURES = [
         "▶,play,play arrow,run",
         "‹,←,arrow left,left arrow,chevron left,arrow back,back,previous,prev",
         "›,→,arrow right,right arrow,chevron right,arrow forward,forward,next",
+        "▼,▾,↓,arrow down,down arrow,chevron down,caret down,arrow drop down,expand more",
+        "▲,▴,↑,arrow up,up arrow,chevron up,caret up,arrow drop up,expand less",
     )
 ]
 # A desktop program may give an icon's name in the theme as its own.
@@ -66,7 +68,9 @@ def is_hint(alias: str) -> bool:
 @lru_cache(maxsize=1024)
 def _synonyms(label: str) -> frozenset[str]:
     word = label.casefold().removeprefix("the ")
-    return frozenset({word}).union(*(picture for picture in _PICTURES if word in picture))
+    # "The arrow" may point any way.
+    words = {word, *(f"{word} {way}" for way in ("left", "right", "up", "down") if word in ("arrow", "chevron"))}
+    return frozenset({word}).union(*(picture for picture in _PICTURES if words & picture))
 
 
 def depicts(element: Element, label: str) -> bool:

@@ -145,6 +145,10 @@ class _Matcher:
         """`click Search` means the button, and neither the field of that name nor the field's label."""
         if len(found) < 2 or anchor or self.purpose != "click":
             return found
+        # A toolbar repeats the commands of the menus, and a menu that is open is the one in use.
+        commands = [each for each in found if all(role != "toolbar" for role, _ in each.element.within)]
+        if commands and all(each.element.role == "menuitem" for each in commands):
+            return commands
         others = [each for each in found if not self._is_for_typing(each.element)]
         return others if others and all(each.element.role in ("button", "control") for each in others) else found
 

@@ -158,7 +158,7 @@ function namesOf(element, role) {
   const names = [givenName(element), labelled.replace(/^\*\s*(?=\p{L})/u, "")];
   if (element.localName === "input" && role === "button") {
     const face = ["file", "color"].includes(element.type) ? "" : element.getAttribute("alt") || element.value;
-    names.push(face || DEFAULT_LABELS[element.type]);
+    names.push(face || DEFAULT_LABELS[element.type], element.type === "file" && element.multiple ? "Choose Files" : "");
   } else if (!isFormField(element) && !["field", "textarea", "combobox", "slider"].includes(role)) {
     const skip = element.querySelector("[role=group], [role=menu]");
     names.push(pictureText(element), contentText(element, { skip }), contentText(element, { spoken: false, skip }));
@@ -167,6 +167,7 @@ function namesOf(element, role) {
     if (inner) names.push(contentText(element, { spoken: false, skip: inner }));
     if (role === "menuitem") names.unshift(...names.map(withoutShortcut));
     names.push(element.querySelector("h1, h2, h3, h4, h5, h6")?.textContent);
+    if (["link", "button"].includes(role)) names.push(...blockTexts(element));
   }
   names.push(...[...TOOLTIPS, "placeholder", "aria-placeholder", "data-placeholder"].map((name) => element.getAttribute(name)));
   if (!names.some(Boolean)) names.push(borrowedTooltip(element));
@@ -178,6 +179,15 @@ function namesOf(element, role) {
   const [name = "", ...aliases] = new Set(names.map((each) => tidy(each, LONGEST_NAME)).filter(Boolean));
   if (name && ["button", "link"].includes(role) && isCalledTab(element)) aliases.push("(tab)");
   return [name, ...aliases, ...(["button", "link", "icon", "field"].includes(role) ? hintsOf(element) : [])];
+}
+
+// A link may be a whole row or card, which a person calls after any of its lines.
+function blockTexts(element) {
+  const isLine = (node) => !isInline(styleOf(node)) && [...node.children].every((child) => isInline(styleOf(child)));
+  const isOwn = (node) => node.closest("a[href], button, [role=link], [role=button]") === element;
+  const lines = [...element.querySelectorAll("*")].slice(0, 60).filter((node) => isOwn(node) && isDrawn(node) && isLine(node));
+  const texts = lines.map((node) => contentText(node, { spoken: false })).filter((text) => /\p{L}{2}/u.test(text));
+  return texts.length > 1 ? texts : [];
 }
 
 // A tooltip may be given to the picture in a control, to a wrapper around it, or as the text that describes it.

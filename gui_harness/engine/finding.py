@@ -191,7 +191,17 @@ def _on_whole_page(run: RunContext, target: Target, *, may_scroll: bool = True) 
     page.settle(_PATIENCE)
     if target.purpose == "caret":
         return run.cascade.without_model(target)
+    # A large page is slow to read again, and what is now in view may be enough to find the same node.
+    scene = run.screen.observe(Depth.STRUCTURE)
+    near = best_match(target, scene)
+    if near and near.query == match.query and list(map(_node, near.elements)) == [_node(away[0])] != [None]:
+        return location_of(near, target, scene)
     return _on_whole_page(run, target, may_scroll=False)
+
+
+def _node(element: Element) -> object:
+    """None for text, since one node may hold many lines."""
+    return None if element.role == "text" else getattr(element.live, "identity", None)
 
 
 def pinned(target: Target, pin: Pin) -> Found:

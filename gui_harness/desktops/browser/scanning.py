@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -76,7 +77,7 @@ class Scanner:
         if not (self.only or self.stamped):
             await document.note_listeners()
         for _ in range(_DEEPEST_CLOSED_ROOT):
-            reply = await document.ask("scan", request)
+            reply = json.loads(await document.ask("scan", request))
             if not (reply["hosts"] and await document.open_closed_roots()):
                 break
         reading = Reading([], reply["hidesContent"], [reply["stamp"]])

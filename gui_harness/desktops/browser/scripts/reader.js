@@ -67,16 +67,18 @@ watch(document);
 for (const type of ["pointerdown", "pointermove", "wheel", "keydown"]) addEventListener(type, noteInput, { capture: true, passive: true });
 
 return {
+  // One text crosses to the caller several times as fast as the objects in it.
   scan({ view, whole, only, stamped }) {
     const node = only ? nodeOf(only) : null;
-    if (only && !node) return { items: [], hidesContent: false, hosts: 0, stamp: [] };
+    if (only && !node) return JSON.stringify({ items: [], hidesContent: false, hosts: 0, stamp: [] });
     const scan = new Scan({ view, whole, only: node }).start();
     const items = scan.result();
     const layers = only || window !== top ? [] : pageLayers();
     if (layers.length) for (const item of items) item.layer = layerOf(item, layers);
     hosts = scan.hosts;
     for (const item of items) watch(nodeOf(item.id).getRootNode());
-    return { items, hidesContent: scan.hidesContent, hosts: hosts.length, stamp: stamped ? stampOf(scan) : [] };
+    const stamp = stamped ? stampOf(scan) : [];
+    return JSON.stringify({ items, hidesContent: scan.hidesContent, hosts: hosts.length, stamp });
   },
 
   tableView,

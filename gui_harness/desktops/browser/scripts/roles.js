@@ -242,7 +242,15 @@ function statesOf(element, role, focused) {
 }
 
 // Tables that only lay a page out have no header cells.
-const isDataTable = (table) => Boolean(table?.querySelector(":scope > * > tr > th, :scope > :is(caption, thead, colgroup)"));
+// Each cell asks this of its table, so the answer is kept until the present call ends.
+const dataTables = new Map();
+function isDataTable(table) {
+  if (!dataTables.size) Promise.resolve().then(() => dataTables.clear());
+  if (!dataTables.has(table)) {
+    dataTables.set(table, Boolean(table?.querySelector(":scope > * > tr > th, :scope > :is(caption, thead, colgroup)")));
+  }
+  return dataTables.get(table);
+}
 
 function cellRole(element) {
   const aria = ariaRole(element);

@@ -236,7 +236,7 @@ def scale(folder):
 
         def checks(count):
             text = f'go to "{server.url}"\nclick Save\n' + "".join(f'expect no "Fault {n}"\n' for n in range(count - 1))
-            verified(gui.replay(flow_of(folder, f'{text}expect "Stored"')))
+            assert gui.replay(flow_of(folder, f'{text}expect "Stored"')).success
 
         ours, tenth = in_turns(lambda: below(10_000), lambda: below(1000), 2)
         ratio("A click below 10,000 rows, against 1,000", ours, tenth, 10)

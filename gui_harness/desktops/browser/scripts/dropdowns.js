@@ -66,7 +66,7 @@ function opensListAt(input, frame, point) {
 
 // The list that a plain element draws in place of a hidden native one.
 const standsInForList = (element) => heightOf(boxOf(element)) <= TALLEST_FRAME &&
-  [...element.children].some((each) => each.localName === "select" && !isLaidOut(each)) && hasBorder(element);
+  childrenOf(element).some((each) => each.localName === "select" && !isLaidOut(each)) && hasBorder(element);
 
 // A button that a label names, and that opens something, shows a value as a list does.
 const isListButton = (element) => element.labels?.length > 0 &&

@@ -183,7 +183,7 @@ function namesOf(element, role) {
 
 // A link may be a whole row or card, which a person calls after any of its lines.
 function blockTexts(element) {
-  const isLine = (node) => !isInline(styleOf(node)) && [...node.children].every((child) => isInline(styleOf(child)));
+  const isLine = (node) => !isInline(styleOf(node)) && childrenOf(node).filter(isElement).every((child) => isInline(styleOf(child)));
   const isOwn = (node) => node.closest("a[href], button, [role=link], [role=button]") === element;
   const lines = [...element.querySelectorAll("*")].slice(0, 60).filter((node) => isOwn(node) && isDrawn(node) && isLine(node));
   const texts = lines.map((node) => contentText(node, { spoken: false })).filter((text) => /\p{L}{2}/u.test(text));

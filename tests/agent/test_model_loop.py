@@ -108,6 +108,7 @@ def test_a_task_whose_first_step_cannot_start_goes_to_the_model(desk):
     assert desk.log == ["Next"]
 
 
+@pytest.mark.heavy
 def test_a_long_run_does_not_grow(desk, monkeypatch):
     for wait in ("_CALM", "_CALM_AFTER_INPUT"):
         monkeypatch.setattr(f"gui_harness.planners.looking.{wait}", 0)

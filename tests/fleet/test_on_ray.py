@@ -46,25 +46,26 @@ def listening(processes):
     return [getattr(address, "ipv4_mapped", None) or address for address in map(ipaddress.ip_address, addresses)]
 
 
-def test_each_of_100_rows_is_accounted_for_once_on_two_nodes_though_a_worker_is_killed(tmp_path):
-    before = set(below())
+@pytest.mark.parametrize("count", [12, pytest.param(100, marks=pytest.mark.heavy)])
+def test_each_row_is_accounted_for_once_on_two_nodes_though_a_worker_is_killed(tmp_path, count):
+    before, held = set(below()), (count // 2, count // 2 + 1)
 
     def ours(name=""):
         return living(set(below()) - before, name)
 
     with local_cluster(nodes=2) as cluster:
         flags = ("--address", cluster.address, "--desktops", "2")
-        with replaying(tmp_path, 100, (50, 51), *flags, environment=cluster.environment) as driver:
+        with replaying(tmp_path, count, held, *flags, environment=cluster.environment) as driver:
             workers, everything = ours("ray::Worker"), ours()
             assert len({worker.ppid() for worker in workers}) == len(ours("raylet")) == 2, everything
             workers[0].kill()
-            wait_until(lambda: "n52" in orders(tmp_path), PATIENCE)
+            wait_until(lambda: f"n{held[1] + 1}" in orders(tmp_path), PATIENCE)
             (tmp_path / "gate").touch()
             report = json.loads(driver.communicate(timeout=PATIENCE)[0])
-    assert Counter(orders(tmp_path)) == {f"n{number}": 1 for number in range(1, 101)}
-    assert [row["row"] for row in report["rows"]] == list(range(1, 101))
+    assert Counter(orders(tmp_path)) == {f"n{number}": 1 for number in range(1, count + 1)}
+    assert [row["row"] for row in report["rows"]] == list(range(1, count + 1))
     (unknown,) = [row for row in report["rows"] if row["status"] not in ("done", "verified")]
-    assert (unknown["row"] in (50, 51), unknown["status"], unknown["reason"]) == (
+    assert (unknown["row"] in held, unknown["status"], unknown["reason"]) == (
         True,
         "interrupted",
         "unknown_outcome",

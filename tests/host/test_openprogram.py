@@ -88,6 +88,7 @@ def install_host(folder, environment):
     return python, clone
 
 
+@pytest.mark.heavy
 @pytest.mark.timeout(600)
 def test_the_host_lists_our_form_and_a_call_changes_a_desktop(tmp_path):
     provider = ThreadingHTTPServer(("127.0.0.1", 0), Provider)

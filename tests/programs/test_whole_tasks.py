@@ -12,7 +12,7 @@ from gui_harness.evaluation.tasks.goals import GOALS
 from gui_harness.evaluation.tasks.miniwob import MiniWob
 
 
-@pytest.mark.parametrize("desktop", ["browser", "sandbox"])
+@pytest.mark.parametrize("desktop", ["browser", pytest.param("sandbox", marks=pytest.mark.heavy)])
 def test_miniwob_is_won_from_the_pages_own_words(desktop):
     suite = MiniWob(Choices(episodes=1, seed=1))
     with suite.open({"desktop": desktop}) as play:

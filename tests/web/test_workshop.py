@@ -182,7 +182,7 @@ def test_the_editor_completes_verbs_and_labels_and_shows_an_error_at_its_line(pa
     expect(page.locator(".ace_autocomplete")).to_contain_text("hover over TARGET")
     for key in ("ArrowDown", "Enter"):
         page.keyboard.press(key)
-    page.keyboard.type("Dele")
+    page.keyboard.type("Del")
     expect(page.locator(".ace_autocomplete")).to_contain_text("Delete all")
     for key in ("ArrowDown", "Enter", "Enter"):
         page.keyboard.press(key)

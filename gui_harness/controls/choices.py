@@ -162,7 +162,7 @@ def _choose_directly(turn: StepContext, source: Found, holder: Element, choices:
             break
     chosen = [only_option(turn, each, listed) for each in wanted]
     names = ", ".join(f'"{each.name}"' for each in chosen)
-    turn.commit(replace(source, target=turn.target(names, "choose")))
+    turn.commit(replace(source, target=turn.target(names, "choose"), holder=source.target))
     turn.act(lambda: choices.choose([each.box.y0 for each in chosen]), reaction=0.05)
     for _ in turn.run.screen.tries(_SECONDS):
         if (now := holder.live.refresh() if holder.live else None) is None:

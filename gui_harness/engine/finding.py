@@ -38,6 +38,8 @@ class Found:
     picked: bool = False
     # Whether it is an icon that its description alone stands for, so that its look is worth remembering.
     memorable: bool = False
+    # What finds it, when the target names an option that it does not show yet.
+    holder: Target | None = None
 
 
 def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = True) -> Found:
@@ -234,10 +236,11 @@ def still_there(run: RunContext, found: Found) -> bool:
 
 
 def find_again(run: RunContext, found: Found) -> Found:
-    if found.picked and any(query.ordinal for query in readings(found.target)):
+    target = found.holder or found.target
+    if found.picked and any(query.ordinal for query in readings(target)):
         raise ActionFailed("The screen changed, and its place in a list may now be another's.", reason="moved")
-    again = find(run, found.target, 0)
-    return replace(again, by_model=again.by_model or found.by_model)
+    again = find(run, target, 0)
+    return replace(again, target=found.target, holder=found.holder, by_model=again.by_model or found.by_model)
 
 
 def _names(area: Box, target: Element, scene: Scene) -> set[str]:

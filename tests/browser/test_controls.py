@@ -146,3 +146,10 @@ def test_a_date_is_picked_and_accepted_where_typed_text_is_not_taken_in(gui, sit
       days.onclick = e => chosen = `${{e.target.textContent}} ${{month.textContent}}`</script>"""
     result = gui.run(f'go to "{site.add(picker)}"; type "2031-02-03" into Due; click Send')
     assert (result.success, gui.session.desktop.windows()[0].title) == (True, "=3 February 2031"), result.summary
+
+
+def test_a_list_is_chosen_from_while_the_words_beside_it_change(gui, site):
+    clock = """<select aria-label=Dock onpointerenter="left.textContent = '59 s'" onchange="document.title = value">
+      <option>North<option>West</select> <span id=left>60 s</span>"""
+    result = gui.run(f'go to "{site.add(clock)}"; select West from Dock')
+    assert (result.success, gui.session.desktop.windows()[0].title) == (True, "West"), result.summary

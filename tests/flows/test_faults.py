@@ -38,9 +38,12 @@ def kill():
         for process in set(below()) - before:
             with contextlib.suppress(psutil.Error):
                 if word in " ".join(process.cmdline()):
-                    process.kill()
                     found.append(process)
         assert found
+        # All at once, before anything has begun to recover.
+        for process in found:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
         wait_until(lambda: not living(found))
 
     return kill

@@ -72,10 +72,15 @@ class Navigator:
             connection.run(self._replace_front)
 
     async def _replace_front(self) -> None:
-        old = self._connection.tabs[-1:]
-        await self.new_tab()
+        old, seconds = self._connection.tabs[-1:], self._connection.timeout / 3
+        try:
+            await asyncio.wait_for(self.new_tab(), seconds)
+        except (TimeoutError, Error):
+            # What ended the old tab's process may have ended the spare one, which the new tab was given.
+            await self.new_tab()
         for tab in old:
-            await tab.page.close()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(tab.page.close(), seconds)
 
     async def new_tab(self) -> None:
         self._connection.raise_tab(self._connection.tab_of(await self._connection.context.new_page()))

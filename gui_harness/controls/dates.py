@@ -111,7 +111,7 @@ class _DateField:
             return self._enter()
         except ActionFailed as failure:
             # The calendar that a click opens may take the keyboard.
-            if failure.reason != "blocked" or not self._shows_calendar():
+            if failure.reason != "blocked" or not self._calendar():
                 raise
         return self._pick() or self._fail()
 
@@ -123,7 +123,7 @@ class _DateField:
         if not (self._prompt or "date" in element.states or self._is_in_parts):
             outcome = self._type(typed := self._value)
             # A field that shows no calendar, and takes the text as it is, is one for text.
-            if not self._shows_calendar():
+            if not self._calendar():
                 if not isinstance(outcome, ActionFailed) and not self._objects():
                     return outcome
                 if isinstance(outcome, ActionFailed) and Moment.read(self._old) is None:
@@ -146,9 +146,9 @@ class _DateField:
         now = self._now()
         return now is not None and ("invalid" in now.states or now.value != self._value)
 
-    def _shows_calendar(self) -> bool:
-        """One that was there before is a part of the page."""
-        return calendars.sheet_in(self._found.scene.elements) is None and calendars.look(self._turn) is not None
+    def _calendar(self) -> calendars.Sheet | None:
+        """The field's own. One that was there before is a part of the page."""
+        return None if calendars.sheet_in(self._found.scene.elements) else calendars.look(self._turn)
 
     def _as_it_writes(self) -> str:
         if not self._is_sure or (self._wanted.days and len(self._patterns) != 1):
@@ -226,7 +226,7 @@ class _DateField:
         False when the keyboard was lost in a calendar that did not turn to the date, so that the text proves nothing.
         """
         self._press(Chord("tab"))
-        sheet = calendars.look(self._turn) if self._shows_calendar() else None
+        sheet = self._calendar()
         if not self._has_keyboard():
             self._press(Chord("tab", ("shift",)))
         ignored = sheet is not None and all(calendars.month_of(day) != sheet.month for day in self._wanted.days)
@@ -235,7 +235,7 @@ class _DateField:
         return taken_in
 
     def _close_calendar(self) -> None:
-        if all(self._shows_calendar() for _ in self._turn.run.screen.tries(_SECONDS / 2)):
+        if all(self._calendar() for _ in self._turn.run.screen.tries(_SECONDS / 2)):
             self._press(Chord("escape"))
 
     def _pick(self) -> Effect | None:
@@ -265,10 +265,9 @@ class _DateField:
         return self._fail()
 
     def _openings(self) -> Iterator[calendars.Sheet | None]:
-        """A click in the field, and then on the small button at either end of it."""
+        """One that is open, then a click in the field, and then on the small button at either end of it."""
         turn = self._turn
-        if self._shows_calendar():
-            yield calendars.look(turn)
+        yield self._calendar()
         location = turn.commit(self._again(), activates=False)
         turn.act(partial(turn.desktop.click, location.point))
         yield calendars.wait_for(turn, _SECONDS)

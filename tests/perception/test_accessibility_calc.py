@@ -29,11 +29,23 @@ def calc(tmp_path_factory):
         yield gui
 
 
+def await_cursor(gui, name):
+    """The name box must agree, where there is one. LibreOffice 25.2 leaves the toolbars' fields out of its tree."""
+
+    def arrived():
+        elements = gui.all()
+        fields = [element.value for element in elements if element.role == "field"]
+        focused = [element.name for element in elements if "focused" in element.states]
+        return focused == [name] and (name in fields or not fields)
+
+    wait_until(arrived, 60)
+
+
 @pytest.fixture
 def gui(calc):
     calc.find("table")
     calc.desktop.press(parse_chord("ctrl+home"))
-    calc.find("field", value="A1")
+    await_cursor(calc, "A1")
     calc.find("cell", "A1", value="Item")
     return calc
 
@@ -52,8 +64,7 @@ def test_the_cells_in_view_have_their_values_and_hidden_rows_are_left_out(gui):
 @pytest.mark.parametrize("name", ["B2", "E410"])
 def test_a_click_on_a_cell_lands_in_that_cell(gui, name):
     gui.click("cell", name)
-    gui.find("field", value=name)
-    wait_until(lambda: [element.name for element in gui.all() if "focused" in element.states] == [name])
+    await_cursor(gui, name)
 
 
 def test_rows_that_are_off_the_drawn_grid_are_not_believed(gui):
@@ -68,22 +79,24 @@ def test_rows_that_are_off_the_drawn_grid_are_not_believed(gui):
 def test_a_typed_formula_shows_its_result(gui):
     cell = gui.find("cell", "D2")
     gui.desktop.click(cell.box.center)
-    gui.find("field", value="D2")
+    await_cursor(gui, "D2")
     gui.desktop.type_text("=6*7\n")
     gui.find("cell", "D2", value="42")
     assert (cell.live.refresh().name, cell.live.refresh().value) == ("D2", "42")
 
 
 def test_the_far_end_of_the_sheet_is_read(gui):
-    box = gui.find("field", value="A1")
-    gui.desktop.click(box.box.center, count=3)
-    wait_until(lambda: "focused" in gui.find("field", value="A1").states)
+    # To the name box.
+    gui.desktop.press(parse_chord("ctrl+shift+f5"))
+    wait_until(lambda: "focused" not in gui.find("cell", "A1").states)
     gui.desktop.type_text("AB900000\n")
     gui.click("cell", "AB900001")
-    gui.find("field", value="AB900001")
+    await_cursor(gui, "AB900001")
     assert not gui.all("cell", "A1")
 
 
 def test_the_toolbar_is_read_and_the_menu_bar_only_once(gui):
-    assert ("toolbar", "Formatting") in gui.find("field", "Font Name").within
+    (bold,) = gui.all(name="Bold")
+    for each in (bold, *gui.all("field", "Font Name")):
+        assert ("toolbar", "Formatting") in each.within
     assert len(gui.all("menu", "Format")) == 1

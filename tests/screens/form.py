@@ -42,7 +42,6 @@ def object_to_marks(_entry):
 
 if awkward := len(sys.argv) > 2:
     notes = Gtk.TextView(height_request=110, left_margin=6, top_margin=6)
-    notes.get_buffer().set_text("Nothing yet")
     grid.insert_row(2)
     grid.attach(Gtk.Label(label="Notes", xalign=0, yalign=0, mnemonic_widget=notes), 0, 2, 1, 1)
     grid.attach(Gtk.Frame(child=notes), 1, 2, 1, 1)

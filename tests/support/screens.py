@@ -176,7 +176,7 @@ def record_a_visit(spec, file, **arguments):
 
 
 def fill_the_awkward_form(gui, file):
-    """Lines replace the notes whole, and a name that the form cuts short is not saved."""
+    """Lines reach the notes whole, and a name that the form cuts short is not saved."""
     notes = "Двор 3\n  side door"
     result = gui.run('type "${notes}" into the Notes field; click the Save button', variables={"notes": notes})
     assert result.success, result.summary

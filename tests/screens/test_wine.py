@@ -8,9 +8,9 @@ pytestmark = [pytest.mark.heavy, pytest.mark.timeout(1800)]
 NOTEPAD = """open notepad
 type "Grüße, Привет 你好"
 click the File menu, then click "Save as..."
+choose "Unicode (UTF-8)" from the Encoding list
 type "${file}" into the "File name" field and press enter
 expect the file "note.txt" to contain "Привет 你好"
-close the window
 """
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
 from pathlib import Path
 
@@ -58,18 +59,25 @@ class Wine:
             # numpy needs more of the C library than Wine's own has.
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b",
             "WINEPATH": windows_path(_PYTHON / "Library/bin"),
+            "TCL_LIBRARY": windows_path(next(_PYTHON.glob("Library/lib/tcl*/init.tcl")).parent),
             "PYTHONPATH": windows_path(ROOT),
             "PYTHONPYCACHEPREFIX": windows_path(_KEPT / "bytecode"),
             "GUI_AGENT_HOME": windows_path(folder / "home"),
         }
 
     def run(self, *command, **how):
-        how = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 900, "check": False, **how}
+        how = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 420, "check": False, **how}
         return subprocess.run(command, env=self.variables, cwd=self.folder, **how)
 
     def python(self, *arguments):
         """With its output piped, and so in the code page 1252."""
-        return self.run("wine", _PYTHON / "python.exe", *arguments, encoding="cp1252", errors="replace")
+        # Wine hands its own standard error to each program that is opened, which would hold a pipe open.
+        with tempfile.TemporaryFile("w+", encoding="cp1252", errors="replace") as errors:
+            streams = {"capture_output": False, "stdout": subprocess.PIPE, "stderr": errors}
+            done = self.run("wine", _PYTHON / "python.exe", *arguments, encoding="cp1252", errors="replace", **streams)
+            errors.seek(0)
+            done.stderr = errors.read()
+        return done
 
 
 @contextlib.contextmanager

@@ -88,6 +88,8 @@ class WaylandDesktop(LinkedDesktop, Machine):
         moved = self._finder.watch_focus()
 
         def require_same() -> None:
+            # Nothing tells when a key has reached its program.
+            time.sleep(_STREAM_SECONDS)
             if moved():
                 raise ActionFailed(
                     "Only a part of the text was typed: another window took the keyboard.", reason="moved"

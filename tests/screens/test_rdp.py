@@ -41,7 +41,8 @@ def test_the_flow_passes(server, tmp_path, delay):
 
 def test_the_awkward_form(server, tmp_path):
     with visitor_form(server, tmp_path / "visit.json", "awkward"), Harness(server.spec, **server.arguments) as gui:
-        fill_the_awkward_form(gui, tmp_path / "visit.json")
+        # RDP's clipboard has Windows's line breaks, and it is up to the server to turn them back.
+        fill_the_awkward_form(gui, tmp_path / "visit.json", ("\r\n", "\n"))
 
 
 @pytest.mark.parametrize(("settings", "message"), [({}, "not trusted"), ({"certificate": "ab" * 32}, "not the one")])

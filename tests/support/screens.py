@@ -175,12 +175,13 @@ def record_a_visit(spec, file, **arguments):
     return result
 
 
-def fill_the_awkward_form(gui, file):
+def fill_the_awkward_form(gui, file, line_breaks=("\n",)):
     """Lines reach the notes whole, and a name that the form cuts short is not saved."""
     notes = "Двор 3\n  side door"
     result = gui.run('type "${notes}" into the Notes field; click the Save button', variables={"notes": notes})
     assert result.success, result.summary
-    assert wait_until(lambda: file.exists() and json.loads(file.read_text()))["notes"] == notes
+    saved = wait_until(lambda: file.exists() and json.loads(file.read_text()))
+    assert saved["notes"] in [notes.replace("\n", each) for each in line_breaks]
     result = gui.run('type "Bartholomew Jones" into the Name field; click the Save button')
     assert result.status == "failed", result.summary
     assert json.loads(file.read_text())["name"] == "Nobody"

@@ -107,6 +107,11 @@ class VncDesktop(LinkedDesktop):
             if self._client.fault:
                 self._client.close()
                 self._connect()
+            if not self._pointed:
+                # Until we have moved it, the pointer is drawn somewhere into the screen, and hides what it is on.
+                with self._linked():
+                    screen = self._grab().box
+                    self._point_at(Point(screen.x1 - 1, screen.center.y))
             yield
 
     def close(self) -> None:

@@ -43,6 +43,7 @@ def become(monkeypatch):
         libraries = MagicMock()
         monkeypatch.setattr(sys, "platform", system)
         monkeypatch.setattr(ctypes, "windll", libraries.windll, raising=False)
+        monkeypatch.setattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE, raising=False)
         for name in ("pyautogui", "pyperclip", "Quartz", "AppKit", "ApplicationServices"):
             monkeypatch.setitem(sys.modules, name, getattr(libraries, name))
         return libraries
@@ -196,8 +197,9 @@ def test_the_windows_of_windows(become):
         into._obj.left, into._obj.top, into._obj.right, into._obj.bottom = 3, 20, 117, 227
 
     windll.dwmapi.DwmGetWindowAttribute, user32.GetWindowRect = attribute, rectangle
-    user32.GetTopWindow.return_value, user32.GetForegroundWindow.return_value = 1, 2
-    user32.GetWindow = lambda handle, way: (handle.value + 1) % 5 if way == 2 else 4 * (handle.value == 2)
+    user32.GetForegroundWindow.return_value = 2
+    user32.EnumWindows = lambda note, given: [note(number, given) for number in (1, 2, 3, 4)]
+    user32.GetWindow = lambda handle, _owner: 4 * (handle.value == 2)
     user32.GetClassNameW = lambda handle, into, _size: setattr(into, "value", classes[handle.value])
     for function in (user32.GetWindowLongW, user32.IsWindowEnabled, user32.IsZoomed, user32.IsIconic):
         function.return_value = 0

@@ -22,7 +22,7 @@ def on(pattern, line):
 on("<Double-1>", lambda _: "double")
 on("<Shift-3>", lambda _: "shift+right")
 on("<MouseWheel>", lambda event: f"wheel {event.delta}")
-on("<Control-B1-Motion>", lambda event: f"ctrl+drag {event.x_root} {event.y_root}")
+on("<B1-Motion>", lambda event: f"drag {event.x_root} {event.y_root}")
 on("<ButtonRelease-1>", lambda event: f"release {event.x_root} {event.y_root}")
 on("<Control-Y>", lambda _: repr(text.get("1.0", "end-1c")))
 top.mainloop()

@@ -20,12 +20,12 @@ _CLASSES = {
     "Progman": "desktop",
     "WorkerW": "desktop",
 }
-_STYLE, _MORE_STYLE, _OWNER, _NEXT = -16, -20, 4, 2
+_STYLE, _MORE_STYLE, _OWNER = -16, -20, 4
 _POPUP, _CAPTION, _CLICK_THROUGH = 0x80000000, 0xC00000, 0x20
 _VISIBLE_FRAME, _CLOAKED = 9, 14
 _MAXIMIZE, _MINIMIZE, _RESTORE = 3, 6, 9
 _WM_CLOSE, _PASSWORD = 0x10, 0x20
-_MOST_WINDOWS = 10_000
+_IN_PLACE_WITHOUT_WAITING = 0x4003
 
 
 def _dll(name: str) -> Any:
@@ -40,15 +40,16 @@ def see_physical_pixels() -> None:
 
 def windows() -> list[dict[str, Any]]:
     see_physical_pixels()
-    user32, listed = _dll("user32"), []
-    number = user32.GetTopWindow(None)
-    for _ in range(_MOST_WINDOWS):
-        if not number:
-            break
-        if _is_drawn(wintypes.HWND(number)):
-            listed.append(_describe(number))
-        number = user32.GetWindow(wintypes.HWND(number), _NEXT)
-    return listed[::-1]
+    numbers: list[int] = []
+
+    def note(number: int, _given: int) -> bool:
+        numbers.append(number)
+        return True
+
+    # A walk from each window to the next would miss some while their order changes.
+    callback = vars(ctypes)["WINFUNCTYPE"](wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)(note)
+    _dll("user32").EnumWindows(callback, 0)
+    return [_describe(number) for number in reversed(numbers) if _is_drawn(wintypes.HWND(number))]
 
 
 def _is_drawn(handle: Any) -> bool:
@@ -122,6 +123,7 @@ def command(number: int, what: str) -> None:
         # Only the process that gave the last input may bring a window forward, so move the pointer by nothing.
         user32.mouse_event(1, 0, 0, 0, 0)
         user32.SetForegroundWindow(handle)
+        user32.SetWindowPos(handle, None, 0, 0, 0, 0, _IN_PLACE_WITHOUT_WAITING)
     else:
         user32.ShowWindowAsync(handle, _MAXIMIZE if what == "maximize" else _MINIMIZE)
 

@@ -17,9 +17,10 @@ from typing import NamedTuple
 import psutil
 from peers import report
 
-from tests.support.fleet import FLEET, OPEN_FORM, below, living, orders
+from tests.support.fleet import FLEET, OPEN_FORM, orders
 from tests.support.flows import order_form
 from tests.support.model_server import ModelServer
+from tests.support.processes import below, living
 
 FLOW = """
 read the third caption as caption

@@ -18,16 +18,13 @@ from gui_harness.core.errors import ActionFailed, PluginUnavailable, Stopped, Us
 from gui_harness.desktops.browser.chromium import find_chromium
 from tests.support.browser import free_port, open_browser
 from tests.support.desktop import wait_until
+from tests.support.processes import below
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 def descendants(pid):
-    children = []
-    for task in Path(f"/proc/{pid}/task").glob("*/children"):
-        with contextlib.suppress(OSError):
-            children += map(int, task.read_text().split())
-    return {each for child in children for each in (child, *descendants(child))}
+    return {process.pid for process in below(pid)}
 
 
 def about(pid, what):

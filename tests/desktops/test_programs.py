@@ -1,9 +1,10 @@
 """Finding and running programs, which needs no display."""
 
 import os
-from pathlib import Path
+from contextlib import suppress
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from gui_harness.core.desktop import DesktopOptions, Program
@@ -13,6 +14,7 @@ from gui_harness.desktops.lock import exclusive
 from gui_harness.desktops.machine import MAX_OUTPUT_BYTES, TIMED_OUT, Machine
 from gui_harness.desktops.programs import desktop_entries, find_program
 from tests.support.desktop import wait_until
+from tests.support.processes import living
 
 ENTRIES = {
     "org.example.notes": 'Name=Quick Notes\nName[de]=Notizen\nGenericName=Text Editor\nExec=cat "--two words" 5%% %U',
@@ -81,8 +83,9 @@ def test_a_password_in_an_address_is_a_credential_and_ordinary_variables_are_not
 def test_the_time_limit_ends_the_whole_group(machine, tmp_path):
     result = machine.run_shell("sleep 600 & echo $!; wait", 1)
     assert result.exit_code == TIMED_OUT
-    status = Path(f"/proc/{int(result.output.split()[0])}/cmdline")
-    wait_until(lambda: not status.exists() or not status.read_bytes())
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(result.output.split()[0]))
+        wait_until(lambda: not living([child]))
 
 
 def test_long_output_keeps_its_start_and_end(machine):

@@ -9,6 +9,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
 
 from gui_harness.core.errors import ActionFailed, UsageError
@@ -92,11 +93,7 @@ def test_the_display_needs_its_cookie_and_has_no_tcp_port(desktop, tmp_path, cap
         Connection(Address(name, str(tmp_path / "empty")))
     assert capfd.readouterr().out == ""
     server = next(pid for pid, comm in processes_of(desktop.environment["XAUTHORITY"]).items() if comm == "Xvfb")
-    sockets = {path.readlink().name for path in Path(f"/proc/{server}/fd").iterdir()}
-    tcp = {
-        f"socket:[{row.split()[9]}]" for file in Path("/proc/net").glob("tcp*") for row in file.read_text().splitlines()
-    }
-    assert not sockets & tcp
+    assert psutil.Process(server).net_connections("inet") == []
 
 
 def test_programs_get_their_own_home_and_no_credentials(tmp_path, monkeypatch):

@@ -14,7 +14,8 @@ import pytest
 
 from gui_harness.fleet.local_cluster import local_cluster
 from tests.support.desktop import wait_until
-from tests.support.fleet import FLEET, OPEN_FORM, below, living, orders
+from tests.support.fleet import FLEET, OPEN_FORM, orders
+from tests.support.processes import below, living
 
 pytestmark = pytest.mark.timeout(1200)
 PATIENCE = 600

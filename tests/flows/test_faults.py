@@ -11,7 +11,7 @@ from PIL import Image
 from gui_harness import Harness
 from tests.support.browser import Site
 from tests.support.desktop import wait_until
-from tests.support.fleet import below, living
+from tests.support.processes import below, living
 
 SECRET = "Zq7~kite*Vb9 x!"
 FORM = "<form action=/sent><label>Name <input name=who></label><button>Send</button></form>"

@@ -4,12 +4,12 @@ import contextlib
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 from gui_harness.engine.trace import list_runs
 from tests.support.command import COMMAND
 from tests.support.desktop import wait_until
 from tests.support.plugins import plant
+from tests.support.processes import below, living
 
 CHATTY = """
 import os
@@ -56,30 +56,17 @@ def statuses(home):
     return sorted(run["status"] for run in list_runs(home / "runs"))
 
 
-def descendants(pid):
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    children = [child for each in lists for child in each.read_text().split()]
-    return [*children, *(further for child in children for further in descendants(child))]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
 def leave_in_a_run(wire, home, leave):
     """Returns the exit code, once the run has been stopped in good order and the desktop has closed."""
     before = statuses(home)
     wire.run(9, "wait 999 seconds")
     wait_until(lambda: "running" in statuses(home), 120)
-    desktop = descendants(wire.process.pid)
+    desktop = below(wire.process.pid)
     assert desktop
     leave()
     code = wire.process.wait(60)
     assert statuses(home) == [*before, "stopped"]
-    wait_until(lambda: not any(map(is_running, desktop)))
+    wait_until(lambda: not living(desktop))
     return code
 
 

@@ -7,7 +7,6 @@ import subprocess
 import sys
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -18,6 +17,7 @@ from gui_harness.web.runner import Runner
 from tests.support.browser import Site
 from tests.support.command import gui_agent
 from tests.support.desktop import wait_until
+from tests.support.processes import below, living
 from tests.support.serving import PATIENCE, serving
 
 SECRET = "correct horse battery"
@@ -70,26 +70,20 @@ def test_a_browser_that_we_started_is_watched_and_taken_over(home):
         wait_until(lambda: "/sent?q=Ada" in site.requests, PATIENCE)
 
 
-def descendants(pid):
-    files = Path(f"/proc/{pid}/task").glob("*/children")
-    children = [int(child) for file in files for child in file.read_text().split()]
-    return [*children, *(each for child in children for each in descendants(child))]
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_the_run_and_closes_the_desktop_with_a_stream_open(home, number):
     with serving(home, "--sandbox", "--set", "sandbox.size=640x480") as server, server.events() as events:
         server.api.get(server.address)
         run_id = server.start("irreversibly press enter")
         server.question()
-        started = descendants(server.process.pid)
+        started = below(server.process.pid)
         server.process.send_signal(number)
         endings = [event["result"]["status"] for event in events if event["kind"] == "run_finished"]
         assert (endings, server.process.wait(PATIENCE)) == (["stopped"], 0)
         assert "Traceback" not in server.log()
         assert server.token not in server.log() + server.process.stdout.read()
     assert started
-    wait_until(lambda: not any(Path(f"/proc/{pid}").exists() for pid in started))
+    wait_until(lambda: not living(started))
     assert (home / "runs" / run_id / "report.html").is_file()
     assert not any(server.token.encode() in file.read_bytes() for file in (home / "runs").rglob("*.*"))
 

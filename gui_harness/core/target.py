@@ -59,6 +59,8 @@ class Location:
     doubt: str = field(default="", repr=False)
     # Whether the place is a model's answer.
     by_model: bool = field(default=False, repr=False)
+    # Where a model had to read the description: other words that find the same place without one.
+    wording: str = field(default="", repr=False)
 
     @property
     def point(self) -> Point:

@@ -139,13 +139,17 @@ class _Replay:
     """As much of a `Context` as the element grounder and the picture source use, over one scene."""
 
     def __init__(self, scene: Scene, pictures: tuple[Component, ...], text: TextReader | None) -> None:
-        self.memory, self.text, self._pictures = self, text, pictures
+        self.memory, self.text, self._pictures = self, text or self, pictures
         elements = (each for each in scene.elements if each.depths != {Depth.MEMORY})
         plain = (replace(each, aliases=()) if Depth.MEMORY in each.depths else each for each in elements)
         self._scene = replace(scene, elements=tuple(plain))
 
     def components(self) -> tuple[Component, ...]:
         return self._pictures
+
+    def read_lines(self, *_: object) -> list[Element]:
+        """With no reader, the scene's first reading stands."""
+        return []
 
     def observe(self, depth: Depth = Depth.SHAPES, wanted: Sequence[str] = ()) -> Scene:
         scene = self._scene

@@ -56,6 +56,8 @@ class Anchoring:
     def anchor(self, found: Found, remembered: Sequence[str]) -> Anchor:
         """The first that a replay would follow to the same place: words, a picture, then an offset."""
         location, words, element = found.location, found.target.text, found.location.element
+        if location.wording and "${" not in words:
+            return Anchor(location.wording)
         if location.span or found.target.purpose == "caret":
             return Anchor(words, remark="A replay may need --model to read this place." * found.by_model)
         from_memory = element is not None and Depth.MEMORY in element.depths

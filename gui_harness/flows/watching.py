@@ -42,7 +42,10 @@ class Watcher:
     def __call__(self, event: Event) -> None:
         match event:
             case TargetLocated() if self.run.found:
-                self._found.append(as_acted_on(*self.run.found))
+                found = as_acted_on(*self.run.found)
+                # Words from the screen may be a part of a secret.
+                blind = replace(found, location=replace(found.location, wording=""))
+                self._found.append(blind if self.run.secrets else found)
             case StepFinished(record, frame):
                 self._screens.append(_grey(frame) if frame else self._screens[-1])
                 self._looked = self.run.screen.latest if record.touched else None

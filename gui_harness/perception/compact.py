@@ -90,7 +90,7 @@ def describe_scene(scene: Scene, *, tokens: int = 2000, place: Place | None = No
     cut = [element for index, (_, line) in enumerate(lines) if index not in kept for element in line.elements]
     if note := _note(cut, len(windows) - len(headings)):
         text.append(note)
-    return "\n".join(text) or "The screen shows nothing that could be read."
+    return "\n".join(text) or "The screen shows no window, and no text."
 
 
 def _middle(box: Box) -> str:

@@ -91,6 +91,28 @@ def test_the_model_may_give_a_range():
         assert editor.marked(ground("all but the first word", editor, model=context.model)) == "one ⟦two three⟧"
 
 
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ({"line": 2, "stretch": {"text": "now"}}, 'the phrase "now"'),
+        (
+            {"line": 2, "stretch": {"text": "due day"}},
+            'the phrase "due day" in the line that starts with "Pay now on the"',
+        ),
+        ({"line": 2, "after": {"text": "Pay"}}, 'after "Pay"'),
+        ({"line": 3, "stretch": {"text": "a", "nth": 2}}, "from line 3 column 3 to line 3 column 4"),
+        ({"line": 3, "column": 3}, "line 3 column 3"),
+    ],
+)
+def test_what_only_a_model_could_read_gets_words_that_need_none(reply, words):
+    editor = Typewriter("The due day\nPay now on the due day\na a a")
+    with model_context([reply]) as context:
+        asked = ground("in the paragraph above the last", editor, model=context.model)
+    again = ground(asked.wording, editor)
+    assert (again.point, again.span, again.wording) == (asked.point, asked.span, "")
+    assert asked.wording == words
+
+
 def test_an_unusable_query_is_asked_again_and_never_acted_on():
     with model_context([{"line": 1}, {"x": 5, "y": 5}, {"stretch": {}}]) as context:
         with pytest.raises(UnusableReply):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from gui_harness.core.element import Depth, Element
+from gui_harness.core.element import Depth, Element, Word
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Target
@@ -54,6 +54,15 @@ def anchor(store, x, y):
 )
 def test_a_control_is_named_by_what_the_program_says_and_a_part_of_it_by_an_offset(store, point, words):
     assert anchor(store, *point).words == words
+
+
+def test_words_that_were_read_name_a_place_though_they_could_be_misread():
+    box = Box(20, 200, 90, 216)
+    read = Element(
+        "text", "Documents", box, window=1, depths=frozenset({Depth.TEXT}), words=(Word("Documents", box),), id=9
+    )
+    shown = replace(scene(), elements=(read,))
+    assert Picker(shown).by_id(9, "the folder") == '"Documents"'
 
 
 def test_a_point_on_a_canvas_is_found_by_its_picture_after_the_drawing_has_moved(store):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gui_harness.core.element import INPUT_ROLES, Element
@@ -16,6 +17,7 @@ from gui_harness.grounding.caret.live import LivePage
 from gui_harness.grounding.caret.page import Page
 from gui_harness.grounding.caret.query import Query, Unsure
 from gui_harness.grounding.caret.resolve import Place, Position, resolve
+from gui_harness.grounding.caret.wording import plain_words
 
 if TYPE_CHECKING:
     from gui_harness.grounding.caret.pixels.layout import Layout
@@ -35,7 +37,7 @@ class CaretGrounder:
         self._layout: Layout | None = None
 
     def ground(self, target: Target, scene: Scene) -> Location:
-        query = self._understand(target)
+        query, by_rules = self._understand(target)
         reasons: list[str] = []
         for pages in self._pages(query, target, scene):
             places: list[Place] = []
@@ -47,18 +49,19 @@ class CaretGrounder:
             if len(places) > 1:
                 raise AmbiguousTarget(_describe_tie(places))
             if places:
-                return _locate(places[0], query, target)
+                location = _locate(places[0], query, target)
+                return location if by_rules else replace(location, wording=plain_words(places[0], pages))
         raise TargetNotFound(f"No such place in the text: {reasons[0] if reasons else 'no lines of text are in view'}.")
 
-    def _understand(self, target: Target) -> Query:
+    def _understand(self, target: Target) -> tuple[Query, bool]:
         try:
-            return parse(target.text, target.fill)
+            return parse(target.text, target.fill), True
         except Unsure as doubt:
             if (model := self._context.model) is not None and len(target.text) <= MAX_LENGTH:
                 from gui_harness.grounding.caret.asking import ask_for_query
 
                 if query := ask_for_query(model, target):
-                    return query
+                    return query, False
             raise TargetNotFound(
                 f"The place in the text is not clear: {doubt}. "
                 'Quote the text beside it, for example: before "total" on line 3.'

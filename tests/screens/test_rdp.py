@@ -12,7 +12,16 @@ from gui_harness.desktops.remote.rdp import RdpDesktop
 from tests.support.desktop import start
 from tests.support.desktop_contract import FrameContract, InputContract
 from tests.support.probe_page import ProbePage
-from tests.support.screens import PASSWORD, Link, fill_the_awkward_form, record_a_visit, tigervnc, visitor_form, xrdp
+from tests.support.screens import (
+    PASSWORD,
+    Link,
+    doctor,
+    fill_the_awkward_form,
+    record_a_visit,
+    tigervnc,
+    visitor_form,
+    xrdp,
+)
 
 pytestmark = pytest.mark.heavy
 SECRETS = {"RDP_PASSWORD": PASSWORD}
@@ -37,6 +46,13 @@ def server(tmp_path):
 def test_the_flow_passes(server, tmp_path, delay):
     with visitor_form(server, tmp_path / "visit.json"), contextlib.closing(Link(server.rdp_port, delay)) as link:
         record_a_visit(f"rdp:ada@127.0.0.1:{link.port}", tmp_path / "visit.json", **server.arguments)
+
+
+def test_doctor_tries_the_server_and_says_what_is_missing(server):
+    trusted = f"rdp.certificate={server.arguments['settings']['rdp.certificate']}"
+    assert doctor(server.spec, "--secret", "RDP_PASSWORD", "--set", trusted, **SECRETS)[0]
+    works, said = doctor(server.spec, "--secret", "RDP_PASSWORD", **SECRETS)
+    assert (works, "rdp.certificate" in said) == (False, True)
 
 
 def test_the_awkward_form(server, tmp_path):

@@ -23,6 +23,7 @@ from tests.support.screens import (
     PASSWORD,
     SCREENS,
     Link,
+    doctor,
     fill_the_awkward_form,
     record_a_visit,
     tigervnc,
@@ -85,6 +86,13 @@ def test_a_link_that_broke_before_an_action_is_a_plain_failure(link, tmp_path):
         with pytest.raises(ActionFailed, match="was lost") as failure:
             desktop.click(Point(5, 5))
     assert failure.value.reason == "desktop_lost"
+
+
+def test_doctor_tries_the_server_and_says_what_is_missing(server):
+    spec = f"vnc:127.0.0.1:{server.port}"
+    assert doctor(spec, "--secret", "VNC_PASSWORD", **SECRETS)[0]
+    works, said = doctor(spec)
+    assert (works, "VNC_PASSWORD" in said) == (False, True)
 
 
 def test_a_resized_screen_is_followed(server, tmp_path):

@@ -15,7 +15,7 @@ from tests.support.desktop import wait_until
 from tests.support.desktop_contract import FrameContract, InputContract, ProgramContract
 from tests.support.gnome import gnome
 from tests.support.probe_page import ProbePage
-from tests.support.screens import FORM, NAME, SCREENS, fill_the_awkward_form
+from tests.support.screens import FORM, NAME, SCREENS, doctor, fill_the_awkward_form
 
 pytestmark = pytest.mark.heavy
 AGREE = ("Allow remote interaction", "Share")
@@ -64,6 +64,13 @@ def test_the_flow_passes_on_the_second_of_two_monitors_of_different_scales(tmp_p
 def test_a_refused_consent_is_said(tmp_path):
     with gnome(tmp_path) as login, login.answering("Cancel"), pytest.raises(UsageError, match=r"refused.*--sandbox"):
         Harness("local").__enter__()
+
+
+@pytest.mark.parametrize(("answers", "words"), [(AGREE, "1280x800"), (("Cancel",), "refused")])
+def test_doctor_tries_the_portal(tmp_path, answers, words):
+    with gnome(tmp_path) as login, login.answering(*answers):
+        works, said = doctor("local")
+    assert (works, words in said) == (answers == AGREE, True), said
 
 
 def test_ending_the_sharing_stops_the_run(tmp_path):

@@ -15,6 +15,7 @@ import pytest
 
 from gui_harness import Harness
 from gui_harness.core.desktop import Program
+from tests.support.command import gui_agent
 from tests.support.desktop import open_sandbox, wait_until
 
 PASSWORD = "s3same-7"
@@ -57,6 +58,14 @@ def free_port():
 def await_listener(port):
     """Without connecting, which a server would count as a failed login."""
     wait_until(lambda: f"0100007F:{port:04X} 00000000:0000 0A" in Path("/proc/net/tcp").read_text())
+
+
+def doctor(spec, *flags, **variables):
+    """What `gui-agent doctor` finds of one desktop."""
+    ran = gui_agent("doctor", "--json", "--desktop", spec, *flags, env=os.environ | variables)
+    [found] = [check for check in json.loads(ran.stdout)["checks"] if check["name"] == "chosen desktop"]
+    assert (ran.returncode == 0) == found["ok"]
+    return found["ok"], " ".join(str(value) for value in found.values())
 
 
 def run_in(sandbox, *command):

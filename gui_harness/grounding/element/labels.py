@@ -27,7 +27,9 @@ _AS_LATIN = str.maketrans("АВЕКМНОРСТХаеорсухіΑΒΕΖΗΚΜ�
 _KEY_FACES = {"×": "*", "÷": "/"}
 # A shortcut, an access key such as "[e]" or "[alt-shift-e]", or the mnemonic of a script that has no Latin letters.
 _KEYS = r"[(\[](?i:Ctrl|Alt|Shift|F\d)[^)\]]*[)\]]|\[[a-z]\]|(?<=[^\x00-\u2e7f])\([A-Z]\)"
-_DECORATION = re.compile(rf"^[^\w\s]\s+(?=\w\w)|^[_&](?=[A-Z][a-z])|(?<=\w\w)(?:\s?(?:[.!:*▾▼▴▲↑↓˅⌄›»]|{_KEYS}))+$")
+_DECORATION = re.compile(
+    rf"^[^\w\s]\s+(?=\w\w)|^[_&](?=[A-Z][a-z])|(?<=\w\w)(?:\s?(?:[.!:*▾▼▴▲↑↓˅⌄›»]|{_KEYS}))+$|(?<=\S):$"
+)
 # Words that turn a label into another command, so that "Save" is no part of "Don't Save".
 _TURNING = frozenset(
     "not don't dont no never without all cancel undo stop discard delete remove permanently forever and".split()

@@ -13,7 +13,7 @@ from gui_harness.controls.keys import guard_keys, in_terminal, keyboard_scene
 from gui_harness.controls.read_back import ARRIVAL_SECONDS, Typing
 from gui_harness.core.desktop import Desktop, Pastes
 from gui_harness.core.effect import Effect
-from gui_harness.core.element import INPUT_ROLES, Choices, Element
+from gui_harness.core.element import INPUT_ROLES, Choices, Element, is_paragraph
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.keys import Chord
 from gui_harness.core.scene import Depth, Scene
@@ -93,8 +93,9 @@ def _is_pasted(turn: StepContext, scene: Scene, field: Element | None, text: str
     if not (field and field.role == "textarea" and re.search(r"[\n\r]", text)) or in_terminal(scene, field):
         return False
     # In a word processor, Enter also gives the next paragraph its style.
-    is_paragraph = not (aimed or field.name or field.aliases) and any(role == "document" for role, _ in field.within)
-    return not is_paragraph and "clipboard" in turn.run.desktop.capabilities and not turn.run.secrets.names_in(text)
+    if is_paragraph(field) and not aimed:
+        return False
+    return "clipboard" in turn.run.desktop.capabilities and not turn.run.secrets.names_in(text)
 
 
 @contextmanager

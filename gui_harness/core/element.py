@@ -151,5 +151,11 @@ class Window:
         }
 
 
+def is_paragraph(element: Element) -> bool:
+    """A word processor describes each paragraph as a text area of its own."""
+    is_nameless = element.role == "textarea" and not (element.name or element.aliases)
+    return is_nameless and any(role == "document" for role, _ in element.within)
+
+
 def is_canvas(element: Element) -> bool:
     return element.role == "image" and CANVAS_NAME in (element.name, *element.aliases)

@@ -17,6 +17,24 @@ def test_the_focused_input_wins_and_else_it_is_a_tie():
         ground('after "same"', other, Typewriter("same", RIGHT, states=()))
 
 
+def test_the_paragraph_with_the_caret_has_no_claim_to_words_that_another_has_too():
+    within = (("document", "Memo"),)
+    first = Typewriter("Last year the deadline passed", LEFT, within=within)
+    second = Typewriter("This year the deadline is near", RIGHT, states=(), within=within)
+    with pytest.raises(AmbiguousTarget):
+        ground('the word "deadline"', first, second)
+    for told in ("starting", "that starts with", "containing"):
+        assert RIGHT.contains(ground(f"the word 'deadline' in the paragraph {told} 'This year'", first, second).point)
+    assert LEFT.contains(ground("the end of the line", first, second).point)
+
+
+def test_words_for_a_flow_do_not_fit_an_input_that_was_passed_over():
+    inputs = Typewriter("Last call", LEFT), Typewriter("This call", RIGHT, states=())
+    with model_context([{"stretch": {"text": "call", "after": {"text": "This"}}}]) as context:
+        asked = ground("the call above This", *inputs, model=context.model)
+    assert ground(asked.wording, *inputs).point == asked.point
+
+
 def test_the_window_of_the_task_wins():
     inputs = Typewriter("same", LEFT, window=1), Typewriter("same", RIGHT, states=(), window=2)
     assert ground("the end of line 1", *inputs).x == 40

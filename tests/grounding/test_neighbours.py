@@ -47,6 +47,12 @@ def test_a_label_with_a_colon_names_the_box_after_it():
     assert [ground(scene, label, purpose="check").x for label in ("Bold", "Italic")] == [100, 220]
 
 
+@pytest.mark.parametrize("label", ["Hex #", "X"])
+def test_a_colon_is_no_part_of_a_label_whatever_it_ends_in(label):
+    scene = scene_of(words(f"{label}:", 0, 0), shape("field", 90, 0, 100))
+    assert ground(scene, f'the "{label}" field', purpose="type").x == 140
+
+
 def test_a_box_that_is_followed_by_the_rest_of_its_label():
     scene = scene_of(words("Foreign keys", 0, 0), shape("checkbox", 150, 0), words("enabled", 176, 0))
     assert ground(scene, "Foreign keys", purpose="check").x == 160

@@ -17,9 +17,9 @@ SCREEN = Box(0, 0, 2000, 400)
 class Typewriter:
     """An input whose characters are 10 by 20 pixels, from the top left of its box."""
 
-    def __init__(self, text, box=SCREEN, role="textarea", states=("focused",), window=None):
+    def __init__(self, text, box=SCREEN, role="textarea", states=("focused",), window=None, **more):
         self.text, self.asked = text, 0
-        self.element = Element(role, "", box, value=text, states=frozenset(states), window=window, live=self)
+        self.element = Element(role, "", box, value=text, states=frozenset(states), window=window, live=self, **more)
 
     def refresh(self):
         return self.element

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gui_harness.core.element import INPUT_ROLES, Element
+from gui_harness.core.element import INPUT_ROLES, Element, is_paragraph
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.geometry import Box
 from gui_harness.core.protocols import Context
@@ -39,7 +39,9 @@ class CaretGrounder:
     def ground(self, target: Target, scene: Scene) -> Location:
         query, by_rules = self._understand(target)
         reasons: list[str] = []
+        searched: list[Page] = []
         for pages in self._pages(query, target, scene):
+            searched += pages
             places: list[Place] = []
             for page in pages:
                 try:
@@ -50,7 +52,7 @@ class CaretGrounder:
                 raise AmbiguousTarget(_describe_tie(places))
             if places:
                 location = _locate(places[0], query, target)
-                return location if by_rules else replace(location, wording=plain_words(places[0], pages))
+                return location if by_rules else replace(location, wording=plain_words(places[0], searched))
         raise TargetNotFound(f"No such place in the text: {reasons[0] if reasons else 'no lines of text are in view'}.")
 
     def _understand(self, target: Target) -> tuple[Query, bool]:
@@ -81,6 +83,9 @@ class CaretGrounder:
         editors = [element for element in inputs if element.role != "field"]
         inputs = editors if editors and query.line is not None else inputs
         focused = [element for element in inputs if "focused" in element.states]
+        if any(map(is_paragraph, focused)) and query.line is None and any(piece.texts for piece in query.pieces()):
+            # They are one text, and where the caret rests in it says nothing about which words are meant.
+            focused = [element for element in inputs if is_paragraph(element)]
         measured = False
         for group in (focused, [element for element in inputs if element not in focused]):
             pages = [page for element in group if (page := LivePage.of(element))]

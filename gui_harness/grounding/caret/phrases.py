@@ -166,7 +166,8 @@ class Phrases:
             self.skip({"that", "which"})
             verb = self.take().word
             if verb in ("starts", "begins", "starting", "beginning", "ends", "ending"):
-                return ("closes" if verb.startswith("end") else "opens") if self.take().word in ("with", "in") else None
+                told = self.skip({"with", "in"}) or self.peek().kind == "quote"
+                return ("closes" if verb.startswith("end") else "opens") if told else None
             return "holds" if verb in words.HOLDS else None
         self.skip({"that", "which"}, _STANDS, words.ADVERBS)
         verb = self.take().word

@@ -16,6 +16,7 @@ FILE_NAME = re.compile(
     r"[\w./-]+\.(?:pyi?|[jt]sx?|java|[ch](?:pp)?|cs|go|rs|rb|php|sh|sql|html?|css|json|ya?ml|toml|xml|md|txt|kt|swift)"
 )
 _CODE = re.compile(r".*(?:[_(\[={]|\w\w\.\w|\.\w\w|[a-z][A-Z]|[A-Za-z]\d|\d\.\d).*|\W+")
+_TELLS_BY_WORDS = ("that", "which", "starting", "beginning", "ending", "containing", "with")
 _LINE_WORDS = ("line", "ln", "row")
 _LONGEST_PHRASE = 4
 
@@ -160,9 +161,12 @@ def _count_from_end(tokens: list[Token]) -> list[Token]:
 
 def _join_lines(tokens: list[Token]) -> list[Token]:
     joined: list[Token] = []
-    for token in tokens:
+    for token, following in zip(tokens, [*tokens[1:], END], strict=False):
         last = joined[-1] if joined else END
-        if token.kind == "number" and last.kind == "line" and last.value is None:
+        if token.word == "paragraph" and last.word == "the" and following.word in _TELLS_BY_WORDS:
+            # Lines and paragraphs are counted differently, but found alike by what they say.
+            joined.append(Token("line", "line"))
+        elif token.kind == "number" and last.kind == "line" and last.value is None:
             joined[-1] = last._replace(value=token.value)
         elif token.kind == "number" and last.word in ("column", "col"):
             joined[-1] = Token("column", "column", token.value)

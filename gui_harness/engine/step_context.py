@@ -129,11 +129,13 @@ class StepContext:
         return self.commit(self.find(description, purpose))
 
     def commit(self, found: Found, *, activates: bool = True) -> Location:
-        """Guard a target, and check it again if a model or a person took time over it."""
+        """Guard a target, and check it again if a model, a person or a reading took time over it."""
         for _ in range(_MOST_RELOCATIONS + 1):
             finding.require_enabled(found)
             asked = self.approve(self._risk(found) if activates else None, found.location)
-            if not (found.by_model or asked) or finding.still_there(self.run, found):
+            # Reading a page of text takes seconds, in which a program that is still starting lays it out anew.
+            was_read = found.target.purpose == "caret" and found.location.element is None
+            if not (found.by_model or asked or was_read) or finding.still_there(self.run, found):
                 unhovered = self.run.screen.latest
                 arrived = self._arrive(found) if activates and found.target.purpose != "hover" else found
                 stayed = arrived.location.point == found.location.point and unhovered.frame.captured

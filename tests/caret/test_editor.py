@@ -1,8 +1,13 @@
 """The steps in a real editor, judged by the file that it saves."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from gui_harness import Harness, TargetNotFound
+from gui_harness.core.keys import parse_chord
+from gui_harness.engine.screen import difference
+from gui_harness.grounding.caret import CaretGrounder
 from tests.support.desktop import wait_until
 
 LONG = "Every long paragraph wraps at the edge of the window, " * 4 + "and here is its tail."
@@ -24,15 +29,20 @@ SELECTIONS = [
 ]
 
 
-@pytest.fixture(scope="module", params=[(), ("accessibility",)], ids=["accessibility", "pixels"])
-def editor(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("editor")
+@contextmanager
+def opened_editor(folder, disable):
     note = folder / "note.txt"
     note.write_text(TEXT)
-    with Harness("sandbox", work_dir=folder, disable=request.param, timeout=30) as gui:
+    with Harness("sandbox", work_dir=folder, disable=disable, timeout=30) as gui:
         opened = gui.run('open "note.txt" in mousepad; expect "Dear"')
         assert opened.success, opened.summary
-        yield gui, note, "OCR" if request.param else "character extents"
+        yield gui, note, "OCR" if disable else "character extents"
+
+
+@pytest.fixture(scope="module", params=[(), ("accessibility",)], ids=["accessibility", "pixels"])
+def editor(request, tmp_path_factory):
+    with opened_editor(tmp_path_factory.mktemp("editor"), request.param) as opened:
+        yield opened
 
 
 def saved_after(editor, step):
@@ -77,3 +87,22 @@ def test_a_tie_changes_nothing(editor):
     result = gui.run('place the caret before "total"; type "#"; press ctrl+s')
     assert (result.status, result.reason) == ("failed", "ambiguous")
     assert note.read_text() == TEXT
+
+
+def test_text_that_moved_while_it_was_read_is_read_again(tmp_path, monkeypatch):
+    ground = CaretGrounder.ground
+
+    def then_move(*arguments):
+        monkeypatch.setattr(CaretGrounder, "ground", ground)
+        location, before = ground(*arguments), desktop.capture()
+        for keys in ("ctrl+home", "enter"):
+            desktop.press(parse_chord(keys))
+        wait_until(lambda: difference(before, desktop.capture(), location.box))
+        return location
+
+    monkeypatch.setattr(CaretGrounder, "ground", then_move)
+    with opened_editor(tmp_path, ("accessibility",)) as (gui, note, _):
+        desktop = gui.session.desktop
+        result = gui.run('select the word "Ada"; type "#"; press ctrl+s; expect the file "note.txt" to contain "#"')
+    assert result.success, result.summary
+    assert note.read_text() == "\n" + TEXT.replace("Ada", "#")

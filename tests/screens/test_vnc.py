@@ -133,6 +133,11 @@ def test_another_kind_of_server_is_refused(tmp_path):
 @pytest.mark.heavy
 class TestContract(FrameContract, InputContract):
     @pytest.fixture(scope="class")
+    def server(self, tmp_path_factory):
+        with tigervnc(tmp_path_factory.mktemp("vnc")) as sandbox:
+            yield sandbox
+
+    @pytest.fixture(scope="class")
     def desktop(self, server, tmp_path_factory):
         with connect(server.port, tmp_path_factory.mktemp("work")) as desktop:
             yield desktop
@@ -140,9 +145,8 @@ class TestContract(FrameContract, InputContract):
     @pytest.fixture(scope="class")
     def probe(self, server, desktop):
         with ProbePage(desktop) as page:
-            window = start(server, "chromium", page.url)
+            start(server, "chromium", page.url)
             yield page
-            server.command_window(window.id, "close")
 
 
 @pytest.mark.heavy

@@ -1,7 +1,9 @@
 """`local` on a Wayland login: GNOME's compositor with no screen, through its real portal and consent dialog."""
 
 import json
+import os
 import re
+import signal
 import stat
 
 import pytest
@@ -66,7 +68,7 @@ def test_a_refused_consent_is_said(tmp_path):
         Harness("local").__enter__()
 
 
-@pytest.mark.parametrize(("answers", "words"), [(AGREE, "1280x800"), (("Cancel",), "refused")])
+@pytest.mark.parametrize(("answers", "words"), [(AGREE, "1000x700"), (("Cancel",), "refused")])
 def test_doctor_tries_the_portal(tmp_path, answers, words):
     with gnome(tmp_path) as login, login.answering(*answers):
         works, said = doctor("local")
@@ -76,14 +78,10 @@ def test_doctor_tries_the_portal(tmp_path, answers, words):
 def test_ending_the_sharing_stops_the_run(tmp_path):
     def withdraw(event):
         if event.kind == "step_started":
-            # mutter alone has no top bar to click. It ends the session in the same way when its monitor goes.
-            login.arrange(("Meta-1", 0, 1))
+            # mutter alone has no top bar to click. It ends the session in the same way when its stream breaks.
+            os.kill(login.pipewire.pid, signal.SIGTERM)
 
-    with (
-        gnome(tmp_path, ["800x600"] * 2) as login,
-        login.answering("every monitor", *AGREE),
-        Harness("local", on_event=withdraw) as gui,
-    ):
+    with gnome(tmp_path) as login, login.answering(*AGREE), Harness("local", on_event=withdraw) as gui:
         result = gui.run("wait 60 seconds")
     assert result.reason == "stopped"
     assert "sharing of the screen was ended" in result.summary

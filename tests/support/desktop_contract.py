@@ -97,7 +97,7 @@ class InputContract:
     def test_typing_is_exact(self, desktop, probe):
         self.replace_text(probe)
         desktop.type_text(f"{HARD_TEXT}\n'\"\\ ${{x}}")
-        wait_until(lambda: probe.text == f"{HARD_TEXT}\n'\"\\ ${{x}}")
+        probe.await_text(f"{HARD_TEXT}\n'\"\\ ${{x}}")
 
     @pytest.mark.parametrize("chord", ["ctrl+shift+y", "f2", "shift+home", "pagedown"])
     def test_keys(self, desktop, probe, chord):
@@ -110,7 +110,7 @@ class InputContract:
         desktop.write_clipboard(HARD_TEXT)
         assert desktop.read_clipboard() == HARD_TEXT
         desktop.press(parse_chord("ctrl+v"))
-        wait_until(lambda: probe.text == HARD_TEXT)
+        probe.await_text(HARD_TEXT)
         desktop.type_text("!")
         desktop.press(parse_chord("ctrl+a"))
         desktop.press(parse_chord("ctrl+c"))

@@ -1,5 +1,6 @@
 """A web page that reports the input it gets. Its targets are found by colour, so frames and input must agree."""
 
+import contextlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -84,6 +85,11 @@ class ProbePage:
             return len(rows) > 5000 and Box(*map(int, (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)))
 
         return wait_until(drawn, 60)
+
+    def await_text(self, text):
+        with contextlib.suppress(AssertionError):
+            wait_until(lambda: self.text == text)
+        assert self.text == text, self.text
 
     def expect(self, event):
         """Wait for an event later than the one that was last expected."""

@@ -231,9 +231,12 @@ class Client(rfb.RFBClient):  # type: ignore[misc]
         elif flags & _CAPS:
             self.unicode_clipboard = bool(flags & _TEXT)
             self._send_clipboard(_CAPS | _REQUEST | _NOTIFY | _PROVIDE | _TEXT, bytes(4))
-        elif flags & _NOTIFY:
+        elif flags & _NOTIFY and flags & _TEXT:
             self.copies += 1
-            self._clipboard = None if flags & _TEXT else ""
+            self._clipboard, self._offered = None, ""
+        elif flags & _NOTIFY:
+            # The server's own text is gone, which our offer also brings about.
+            self._clipboard = self._offered
         elif flags & _REQUEST:
             data = self._offered.replace("\n", "\r\n").encode(errors="replace") + b"\0"
             self._send_clipboard(_PROVIDE | _TEXT, zlib.compress(len(data).to_bytes(4) + data))

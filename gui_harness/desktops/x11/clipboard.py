@@ -117,11 +117,11 @@ class ClipboardOwner:
     def _reply(self, asked: Any) -> None:
         x, name = self._x, asked.property or asked.target
         utf8 = [x.atom(target) for target in _UTF8_TARGETS]
+        # STRING is Latin-1, and Chromium on Wayland prefers it, whatever is lost.
+        targets = [*utf8, Xatom.STRING] if self._data.isascii() else utf8
         if asked.target == x.atom("TARGETS"):
-            asked.requestor.change_property(name, Xatom.ATOM, 32, [asked.target, *utf8, Xatom.STRING])
-        elif asked.target == Xatom.STRING:
-            self._send(asked.requestor, name, Xatom.STRING, self._data.decode().encode("latin-1", errors="replace"))
-        elif asked.target in utf8:
+            asked.requestor.change_property(name, Xatom.ATOM, 32, [asked.target, *targets])
+        elif asked.target in targets:
             self._send(asked.requestor, name, utf8[0] if asked.target == x.atom("TEXT") else asked.target, self._data)
         else:
             name = X.NONE

@@ -83,7 +83,26 @@ INDIRECT = """<table><tr><td><a href=#>Motto</a><td><input id=motto></table><tab
     <p><button>Save draft</button><button id=more><i class=icon-arrow-up></i></button>
     <div role=toolbar aria-label=Tools><button>Options</button></div>
     <div role=menu><b role=menuitem id=item>Options</b></div>"""
+STAND_INS = """<label for=team>Team</label><div><a href=# id=drawn style=display:block>Sales</a></div>
+    <select id=team hidden><option>Sales<option>Support</select>
+    <table><tr><th>Tags<td><span>Office</span> <input id=tags aria-label="Type a value"></table>
+    <p><label for=first>Name</label><br><input id=first placeholder=Kim>
+    <p><label for=first>Name</label><br><input id=second placeholder=Kim>
+    <p><input type=checkbox id=shown> <input type=checkbox style=opacity:0> Nightly
+    <p><button>Publish</button><button id=more><i class=icon-arrow-up></i>
+    <span style="position:absolute;clip:rect(0,0,0,0)">More actions</span></button>"""
 PAGES = {
+    "stand-ins": (
+        STAND_INS,
+        {
+            "the Team dropdown": "drawn",
+            "the Tags field": "tags",
+            "the Name field": "first",
+            "the second Name field": "second",
+            "the checkbox in the row of Nightly": "shown",
+            "the arrow right of Publish": "more",
+        },
+    ),
     "indirect": (
         INDIRECT,
         {

@@ -1,9 +1,7 @@
 """`local` on a Wayland login: GNOME's compositor with no screen, through its real portal and consent dialog."""
 
 import json
-import os
 import re
-import signal
 import stat
 
 import pytest
@@ -78,8 +76,9 @@ def test_doctor_tries_the_portal(tmp_path, answers, words):
 def test_ending_the_sharing_stops_the_run(tmp_path):
     def withdraw(event):
         if event.kind == "step_started":
-            # mutter alone has no top bar to click. It ends the session in the same way when its stream breaks.
-            os.kill(login.pipewire.pid, signal.SIGTERM)
+            # mutter alone has no top bar to click, so this is the signal that the portal would send.
+            portal, closed = gui.session.desktop._portal, "org.freedesktop.portal.Session.Closed"
+            login.run("gdbus", "emit", "--session", "-d", portal._bus.name, "-o", portal._session, "-s", closed)
 
     with gnome(tmp_path) as login, login.answering(*AGREE), Harness("local", on_event=withdraw) as gui:
         result = gui.run("wait 60 seconds")

@@ -100,7 +100,7 @@ def gnome(work_dir, monitors=("1000x700",), *, logical=False):
         wait_until((run / "x11").exists, 90)
         variables["DISPLAY"], variables["XAUTHORITY"] = json.loads(Path(run / "x11").read_text())
         login.await_name("org.gnome.Mutter.RemoteDesktop")
-        login.backend = login.start("/usr/libexec/xdg-desktop-portal-gnome")
+        login.start("/usr/libexec/xdg-desktop-portal-gnome")
         login.await_name("org.freedesktop.impl.portal.desktop.gnome")
         for name, value in variables.items():
             patch.setenv(name, value)

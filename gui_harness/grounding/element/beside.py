@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gui_harness.core.element import CONTROL_ROLES, TICKED_ROLES, Depth, Element
-from gui_harness.core.geometry import Box
+from gui_harness.core.geometry import Box, Point
 from gui_harness.core.scene import Scene
 from gui_harness.grounding.element.layout import CELL_ROLES, SLACK, distance, in_row
 from gui_harness.grounding.element.roles import LIST, Kind
@@ -28,6 +28,8 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         return drawn[0]
     if label.role == "listitem":
         return None
+    if label.role == "header" and (held := _in_next_cell(label, roles - {"control"}, scene)):
+        return held
     # A box before "Restore tabs:" belongs to an earlier label.
     ways = [("left", _TICK_REACH)] if ticked and not label.name.endswith(":") else []
     # What lies under a table's cell is another row's.
@@ -58,6 +60,14 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         if not _labelled_otherwise(nearest, way, label, others):
             return nearest
     return _thumb_below(label, others) if "slider" in kind.roles else None
+
+
+def _in_next_cell(header: Element, roles: frozenset[str], scene: Scene) -> Element | None:
+    """The one such control in the cell that a header leads, whatever stands before it there, such as its tags."""
+    start = Point(header.box.x1 + SLACK, header.box.center.y)
+    cells = (each for each in scene.at(start) if each.role == "cell" and each.window == header.window)
+    held = [each for cell in cells for each in scene.of_role(*roles) if cell.box.contains(each.box.center)]
+    return held[0] if len(held) == 1 else None
 
 
 def _thumb_below(label: Element, others: Sequence[Element]) -> Element | None:

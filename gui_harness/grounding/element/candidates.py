@@ -65,7 +65,8 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
     found = []
     named = list(_named(query, scene))
     # Words that an input bears as its name are no label for the next one.
-    taken = {each.name for each, _ in named if each.role in ("field", "combobox") and not from_pixels(each)}
+    bearers = (each for each, _ in named if each.role in ("field", "combobox") and not from_pixels(each))
+    taken = [_own_label(bearer, [each for each, level in named if _may_be_a_label(each, level)]) for bearer in bearers]
     for element, level in named:
         if _is_another_box(element, query.label, kind, scene):
             continue
@@ -78,12 +79,17 @@ def candidates(query: Query, scene: Scene, implied: Kind | None = None) -> list[
             and kind.labelled
             and _may_be_a_label(element, level)
             and (control := beside_label(element, kind, scene))
-            and not (element.name in taken and control.name not in ("", element.name, control.value))
+            and not (element in taken and control.name not in ("", element.name, control.value))
         ):
             found.append(Candidate(control, level, Fit.GOOD if from_pixels(control) else Fit.POSSIBLE))
         elif fit is not None:
             found.append(Candidate(element, level, fit))
     return _one_for_each_thing(found)
+
+
+def _own_label(field: Element, labels: list[Element]) -> Element | None:
+    alike = (each for each in labels if likeness(each.name, field.name, read_from_pixels=False) is not None)
+    return min(alike, key=lambda each: each.box.gap(field.box), default=None)
 
 
 def _may_be_a_label(element: Element, level: Likeness) -> bool:

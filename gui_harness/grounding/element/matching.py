@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from gui_harness.core.element import INPUT_ROLES, Element
+from gui_harness.core.element import INPUT_ROLES, TICKED_ROLES, Element
 from gui_harness.core.geometry import Point
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Target
@@ -88,7 +88,16 @@ class _Matcher:
         if query.kind is KINDS["table"] and not query.label:
             # Side bars and palettes are built as tables too.
             found = _prefer(found, lambda table: has_column_headers(table, self.scene))
-        return self._by_purpose(self._keys_first(_best_by(found, lambda candidate: candidate.rank)), anchor)
+        found = _best_by(found, lambda candidate: candidate.rank)
+        if len(found) > 1 and not query.label:
+            found = _prefer(found, self._is_drawn)
+        return self._by_purpose(self._keys_first(found), anchor)
+
+    def _is_drawn(self, element: Element) -> bool:
+        """A tick box may show only while the pointer is on its row."""
+        frame, box = self.scene.frame, element.box
+        is_tick = element.role in TICKED_ROLES and frame.box.encloses(box)
+        return not (is_tick and box.area) or bool((frame.crop(box) != frame.crop(box)[0, 0]).any())
 
     def _narrowed(self, found: list[Candidate], query: Query) -> list[Candidate]:
         # A label that is whole anywhere is no part of a longer one, even in the right place.

@@ -68,6 +68,15 @@ function opensListAt(input, frame, point) {
 const standsInForList = (element) => heightOf(boxOf(element)) <= TALLEST_FRAME &&
   childrenOf(element).some((each) => each.localName === "select" && !isLaidOut(each)) && hasBorder(element);
 
+// The hidden native list beside an element or its wrapper, whose choice the element shows.
+function hiddenListOf(element) {
+  const around = [element, element.parentElement].flatMap((each) => [each?.previousElementSibling, each?.nextElementSibling]);
+  const list = around.find((each) => each?.localName === "select" && !each.multiple && (!isDrawn(each) || isTuckedAway(each)));
+  if (!list) return null;
+  const fills = () => widthOf(boxOf(element)) > 0.9 * widthOf(boxOf(element.parentElement));
+  return (list.value ? tidy(element.textContent) === tidy(list.selectedOptions[0].label) : fills()) ? list : null;
+}
+
 // A button that a label names, and that opens something, shows a value as a list does.
 const isListButton = (element) => element.labels?.length > 0 &&
   ["listbox", "dialog"].includes(element.getAttribute("aria-haspopup"));

@@ -44,8 +44,8 @@ function declaredRole(element) {
       return isListInput(element) && (element.readOnly || chosenText(element)) ? "combobox" : "field";
     case "textarea": return "textarea";
     case "select": return element.multiple || element.size > 1 ? "list" : "combobox";
-    case "button": case "summary": return aria ?? (isListButton(element) ? "combobox" : "button");
-    case "a": case "area": if (element.hasAttribute("href")) return aria ?? "link";
+    case "button": case "summary": return aria ?? (isListButton(element) || hiddenListOf(element) ? "combobox" : "button");
+    case "a": case "area": if (element.hasAttribute("href")) return aria ?? (hiddenListOf(element) ? "combobox" : "link");
   }
   if (isEditor(element)) return aria === "field" && !ariaIs(element, "multiline") && heightOf(boxOf(element)) < TALLEST_LINE ? "field" : "textarea";
   // What a list shows as its choice is no field of its own.
@@ -58,6 +58,7 @@ function inferredRole(element, style) {
   if (isThumb(element)) return "slider";
   if (standsInForList(element) && !element.querySelector("input")) return "combobox";
   const reacts = style.cursor === "pointer" || listening.has(element) || element.hasAttribute("onclick");
+  if (reacts && hiddenListOf(element) && !element.querySelector(OPERABLE)) return "combobox";
   if (!reacts || ["html", "body", "canvas"].includes(element.localName) || element.isContentEditable) return null;
   if ([...element.children].some(isThumb)) return null;
   const label = closest(element, (each) => each.localName === "label");
@@ -115,7 +116,7 @@ function contentText(element, { spoken = true, skip = null, ligatures = false } 
   const piece = (node) => {
     if (!isElement(node) || node === skip) return "";
     if (node.localName === "br" || isFormField(node) || (!ligatures && isLigature(node))) return " ";
-    if (!isLaidOut(node, { visibilityProperty: true }) || (spoken && ariaIs(node, "hidden"))) return "";
+    if (!isLaidOut(node, { visibilityProperty: true }) || (spoken ? ariaIs(node, "hidden") : isClippedAway(styleOf(node)))) return "";
     const standIn = spoken && (node.getAttribute("aria-label") || pictureText(node));
     if (standIn) return ` ${standIn} `;
     return isInline(styleOf(node)) ? gather(node) : ` ${gather(node)} `;
@@ -141,9 +142,9 @@ function givenName(element) {
 function labelsOf(element, role) {
   const next = element.nextElementSibling;
   if (next?.localName === "label" && !next.control && controlOf(next) === element) return [next];
-  if (element.labels || role !== "combobox") return element.labels ?? [];
+  if (element.labels?.length || role !== "combobox") return element.labels ?? [];
   const own = element.id ? element.getRootNode().querySelectorAll(`label[for="${CSS.escape(element.id)}"]`) : [];
-  return own.length ? own : element.querySelector("select, input")?.labels ?? [];
+  return own.length ? own : (hiddenListOf(element) ?? element.querySelector("select, input"))?.labels ?? [];
 }
 
 function withoutShortcut(name) {

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +39,13 @@ class LocalModel:
 
 
 def require_transformers() -> None:
-    if not all(map(find_spec, ("torch", "transformers", "peft"))):
+    try:
+        import peft  # noqa: F401 - it loads torch and transformers, whose builds may not fit each other
+    except ImportError as error:
         raise UsageError(
-            'That needs transformers and peft. Install them with: pip install "gui-harness[train]", '
-            "or in a clone with: scripts/install.sh --extras train"
-        )
+            f"That needs transformers and peft, which do not load ({error.__cause__ or error}). Install them with: "
+            'pip install --upgrade "gui-harness[train]", or in a clone with: scripts/install.sh --extras train'
+        ) from None
 
 
 def load_pretrained(name: str) -> tuple[Any, Any]:

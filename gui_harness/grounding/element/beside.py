@@ -28,8 +28,6 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         return drawn[0]
     if label.role == "listitem":
         return None
-    if label.role == "header" and (held := _in_next_cell(label, roles - {"control"}, scene)):
-        return held
     # A box before "Restore tabs:" belongs to an earlier label.
     ways = [("left", _TICK_REACH)] if ticked and not label.name.endswith(":") else []
     # What lies under a table's cell is another row's.
@@ -59,6 +57,8 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
             continue
         if not _labelled_otherwise(nearest, way, label, others):
             return nearest
+    if label.role == "header" and (held := _in_next_cell(label, roles - {"control"}, scene)):
+        return held
     return _thumb_below(label, others) if "slider" in kind.roles else None
 
 

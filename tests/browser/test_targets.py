@@ -89,6 +89,8 @@ STAND_INS = """<label for=team>Team</label><div><a href=# id=drawn style=display
     <p><label for=first>Name</label><br><input id=first placeholder=Kim>
     <p><label for=first>Name</label><br><input id=second placeholder=Kim>
     <p><input type=checkbox id=shown> <input type=checkbox style=opacity:0> Nightly
+    <div>Page</div><div><select><option>Main</select> <input id=page></div>
+    <p><label><input type=radio>Range</label> <input id=range>
     <p><button>Publish</button><button id=more><i class=icon-arrow-up></i>
     <span style="position:absolute;clip:rect(0,0,0,0)">More actions</span></button>"""
 PAGES = {
@@ -98,6 +100,8 @@ PAGES = {
             "the Team dropdown": "drawn",
             "the Tags field": "tags",
             "the Name field": "first",
+            "the Page field": "page",
+            "the Range field": "range",
             "the second Name field": "second",
             "the checkbox in the row of Nightly": "shown",
             "the arrow right of Publish": "more",

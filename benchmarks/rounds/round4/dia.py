@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-APT = ["dia"]
+APT = ["dia", "libgail-common", "libatk-adaptor"]
 
 
 def prepare(place):

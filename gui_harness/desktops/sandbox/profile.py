@@ -133,6 +133,7 @@ def variables_for(folder: Path, home: Path, settings: Settings, hidden: Collecti
         "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
         "ACCESSIBILITY_ENABLED": "1",
         "GNOME_ACCESSIBILITY": "1",
+        "GTK2_MODULES": "gail:atk-bridge",
         "SAL_USE_VCLPLUGIN": "gtk3",
     }
 

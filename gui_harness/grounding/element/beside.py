@@ -23,6 +23,8 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
     ticked = bool(kind.roles & TICKED_ROLES)
     roles = kind.roles | (kind.also & {"combobox", "radio", "field", "control"})
     others = _neighbours(label, scene)
+    if label.role in TICKED_ROLES:
+        return None if ticked else _completing(label, kind, others)
     drawn = [other for other in others if other.role == "checkbox" and label.box.encloses(other.box)]
     if ticked and len(drawn) == 1:
         return drawn[0]
@@ -41,7 +43,7 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
         gap, nearest = min(in_the_way, key=lambda pair: (pair[0], -pair[1].box.area), default=(0, None))
         if nearest and nearest.role == "text" and way == "right":
             nearest = _rest_of_input(nearest, others) or nearest
-        if nearest and way == "right" and "field" in kind.roles:
+        if nearest and way != "left" and "field" in kind.roles:
             nearest = _field_after_list(nearest, others) or nearest
         if nearest and nearest.role in ("listitem", "cell") and kind is LIST:
             holders = (other for other in others if other.role == "list" and not other.box.overlaps(label.box))
@@ -60,6 +62,14 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
     if label.role == "header" and (held := _in_next_cell(label, roles - {"control"}, scene)):
         return held
     return _thumb_below(label, others) if "slider" in kind.roles else None
+
+
+def _completing(tick: Element, kind: Kind, others: Sequence[Element]) -> Element | None:
+    """The input just after a choice such as "Pages:", which has no words of its own."""
+    lying = (other for other in others if distance("right", other.box, tick.box) is not None)
+    after = min(lying, key=lambda other: tick.box.gap(other.box), default=None)
+    suits = after and after.role in kind.roles & {"field", "combobox"} and not after.name
+    return after if after and suits and tick.box.gap(after.box) <= _TICK_REACH * tick.box.height else None
 
 
 def _in_next_cell(header: Element, roles: frozenset[str], scene: Scene) -> Element | None:

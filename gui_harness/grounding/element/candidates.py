@@ -98,7 +98,7 @@ def _may_be_a_label(element: Element, level: Likeness) -> bool:
         return False
     if element.role == "link":
         return level not in (Likeness.PICTURED, Likeness.PARTIAL)
-    return level != Likeness.PICTURED and element.role in _UNKNOWN_ROLES | CELL_ROLES | {"listitem"}
+    return level != Likeness.PICTURED and element.role in _UNKNOWN_ROLES | CELL_ROLES | TICKED_ROLES | {"listitem"}
 
 
 def _without_frames(found: list[Candidate], scene: Scene) -> list[Candidate]:

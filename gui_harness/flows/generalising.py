@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from gui_harness.core.quoting import QUOTED, Masked, escape, quote
 from gui_harness.core.target import VARIABLE
 from gui_harness.flows.writing import shares_a_word
-from gui_harness.language.steps import Step
+from gui_harness.language.steps import Step, flatten
 from gui_harness.verbs import Expect
 
 # A shorter value is too likely to be part of a text by chance.
 _SHORTEST_PART = 3
 # The labels of these belong to the program, whatever a variable happens to hold.
 _FIXED_LABEL = re.compile(r" (?:button|menu|field|text area|tab|dropdown)\b")
+_IN_A_PLACE = re.compile(r"(?:click|\b(?:of|below|above|in|containing)) $")
 _CLOCK = re.compile(r"\d[:/-]\d\d|\d\.\d\d?\.\d")
 
 
@@ -26,6 +27,10 @@ def with_variables(text: str, values: Mapping[str, str], fixed: Collection[str] 
         content = masked.literal(found[0])
         stays = _FIXED_LABEL.match(masked.text, found.end()) or any(content in name for name in fixed)
         named = content if stays else _named(content, values)
+        # A label matches in any case, so the row of "Pen" is the row of the value "pen". Typed text must stay as it is.
+        same = [name for name, value in values.items() if escape(value).casefold() == content.casefold()]
+        if named == content and len(same) == 1 and not stays and _IN_A_PLACE.search(masked.text, 0, found.start()):
+            named = f"${{{same[0]}}}"
         return masked.written(found[0]) if named == content else quote(named)
 
     pieces = re.compile(f"{QUOTED}|.", re.DOTALL)
@@ -49,6 +54,15 @@ def _named(content: str, values: Mapping[str, str]) -> str:
 def unused(texts: list[str], values: Mapping[str, str]) -> list[str]:
     """The variables that no step names."""
     return [name for name in values if all(f"${{{name}}}" not in text for text in texts)]
+
+
+def spelled_out(steps: Iterable[Step], values: Mapping[str, str]) -> list[str]:
+    """The variables whose present value is a part of a target's label, which another value would not change."""
+    targets = (Masked(target) for step in flatten(steps) for target in step.action.targets)
+    quoted = ((each, at) for each in targets for at in re.finditer(QUOTED, each.text))
+    labels = " ".join(each.literal(at[0]) for each, at in quoted if not _FIXED_LABEL.match(each.text, at.end()))
+    words = VARIABLE.sub(" ", labels).casefold()
+    return [name for name, value in values.items() if len(value) >= _SHORTEST_PART and _is_in(value, words)]
 
 
 def will_hold_again(check: Step, task: str, values: Mapping[str, str]) -> bool:

@@ -166,3 +166,5 @@ class FlowSaver:
                 tell(f"The flow leaves out `{step}`, which failed but changed the screen. Try the flow once.")
         for name in generalising.unused([entry.step.text for entry in entries], self.composer.run.variables):
             tell(f"No step of the flow uses ${{{name}}}. If one has its value, put the variable there.")
+        for name in generalising.spelled_out([entry.step for entry in entries], self.composer.run.variables):
+            tell(f"A target of the flow has the value of ${{{name}}} in its label, and will not follow another value.")

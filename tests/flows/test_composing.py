@@ -13,7 +13,7 @@ from gui_harness.core.geometry import Box
 from gui_harness.core.result import StepRecord
 from gui_harness.core.target import fill
 from gui_harness.engine.executor import Performed
-from gui_harness.flows.generalising import will_hold_again, with_variables
+from gui_harness.flows.generalising import spelled_out, will_hold_again, with_variables
 from gui_harness.flows.pruning import ObservedStep, prune
 from gui_harness.flows.reading import read_flow
 from gui_harness.flows.writing import Entry, flow_text, literal
@@ -122,10 +122,16 @@ def test_a_persons_own_steps_stay():
         ('type "Room 2"', 'type "Room 2"'),
         ('click the "Ada" button', 'click the "Ada" button'),
         ('type "Oslo"', 'type "Oslo"'),
+        ('type "ADA" into the cell in the row of "ADA"', 'type "ADA" into the cell in the row of "${name}"'),
     ],
 )
 def test_a_value_that_was_written_out_becomes_its_variable(written, saved):
     assert with_variables(written, {"name": "Ada", "count": "2", "from": "Oslo", "to": "Oslo"}) == saved
+
+
+def test_a_label_that_holds_a_value_in_other_letters_is_noticed():
+    steps = PARSER.parse('type "pen" into the "Ink" field; read the cell in the row of "Pen, ${ink}" as price')
+    assert spelled_out(steps, {"item": "pen", "other": "ink"}) == ["item"]
 
 
 @pytest.mark.parametrize(

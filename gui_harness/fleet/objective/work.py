@@ -15,6 +15,7 @@ from gui_harness.core.model import Usage
 from gui_harness.core.result import Result
 from gui_harness.fleet.objective.plan import Task, steps_of
 from gui_harness.fleet.work import Done, Ran, Runs, Workspace, refusal
+from gui_harness.flows.generalising import spelled_out
 from gui_harness.flows.reading import Flow
 from gui_harness.flows.rows import Row
 from gui_harness.flows.saving import RUN_FLOW
@@ -159,7 +160,9 @@ class _Attempts:
     def _follows_its_values(self, flow: str) -> bool:
         """A flow that leaves out a variable would do this task's work again, and call it another's."""
         own = {*self._task.values, *self._task.inputs}.intersection(variables_in(self._task.task))
-        return own <= needed_variables(self._read(flow).steps).keys()
+        steps = self._read(flow).steps
+        values = {name: value for name, value in self._item.variables.items() if name in own}
+        return own <= needed_variables(steps).keys() and not spelled_out(steps, values)
 
     def _read(self, flow: str) -> Flow:
         path = self._session.work_dir / f"{self._task.id}.flow"

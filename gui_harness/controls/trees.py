@@ -17,6 +17,7 @@ from gui_harness.grounding.element.layout import in_row
 
 _SECONDS = 0.6
 _LEAST_INDENT = 6
+_ARROWS = frozenset("▼▾▽▲▴△▶▸▷►◀◂◄")
 _ROWS = ("listitem", "cell", "text")
 
 
@@ -29,11 +30,30 @@ def set_value(turn: StepContext, found: Found, on: bool) -> Effect:
         turn.commit(found, activates=False)
         return Effect.confirmed(f"{row} was already {word}")
     if not row.states & {"expanded", "collapsed"} and row.role in ("button", "link") and not folding.handle():
-        raise ActionFailed(f"The {row} is not something that folds. Write a click in place of this step.")
+        if _ARROWS.isdisjoint(row.name):
+            raise ActionFailed(f"The {row} is not something that folds. Write a click in place of this step.")
+        return _by_what_shows(turn, found, on)
     for _ in folding.attempts(turn.commit(found).point, on):
         if any(folding.is_open(turn.run.screen.observe(folding.depth)) == on for _ in turn.run.screen.tries(_SECONDS)):
             return Effect.confirmed(f"{row} is now {word}")
     raise ActionFailed(f"The {row} did not become {word}. It may have nothing under it.", reason="no_effect")
+
+
+def _by_what_shows(turn: StepContext, found: Found, on: bool) -> Effect:
+    """A heading with an arrow may tell no state. It was open if a click takes things away."""
+    screen, point = turn.run.screen, turn.commit(found).point
+
+    def count() -> int:
+        return len((screen.whole_page() or screen.observe(Depth.STRUCTURE)).elements)
+
+    for _ in range(2):
+        before = count()
+        turn.act(partial(turn.desktop.click, point), quiet=0.1)
+        if not (gained := next(filter(None, (count() - before for _ in screen.tries(_SECONDS))), 0)):
+            break
+        if (gained > 0) == on:
+            return Effect.confirmed(f"{found.location.element} now shows {'more' if on else 'less'}")
+    raise ActionFailed(f"A click on the {found.location.element} neither showed nor hid anything.", reason="no_effect")
 
 
 class _Folding:

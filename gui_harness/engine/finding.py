@@ -57,6 +57,8 @@ def find(run: RunContext, target: Target, seconds: float, *, use_model: bool = T
         except AmbiguousTarget:
             doubted_since = doubted_since or now
             if last or now - doubted_since > _PATIENCE or run.meter.usage.model_calls > calls:
+                if use_look and (pictured := _namesake_by_look(run, target)):
+                    return pictured
                 raise
         except TargetNotFound as refusal:
             doubted_since = None
@@ -111,6 +113,17 @@ def _by_look(run: RunContext, target: Target, *, hover: bool, last: bool) -> Fou
     if tie and last:
         raise tie
     return None
+
+
+def _namesake_by_look(run: RunContext, target: Target) -> Found | None:
+    """Of buttons that share a name and show no words, "the menu button" is the one that looks it."""
+    if not target.text.islower() or not (search := run.cascade.icon_search(target)):
+        return None
+    match = best_match(target, search.scene)
+    tied = match.elements if match and not any(each.words for each in match.elements) else []
+    location = search.by_look() if tied and not run.screen.page else None
+    is_one_of_them = location and any(each.box.contains(location.point) for each in tied)
+    return Found(target, location, search.scene) if location and is_one_of_them else None
 
 
 def _doubting_strangers(run: RunContext, target: Target, location: Location) -> Location:

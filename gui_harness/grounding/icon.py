@@ -120,10 +120,13 @@ class IconGrounder:
         if not (query := sought(target)):
             return None
         scene = self._context.observe(Depth.SHAPES)
+        # GTK calls every button that opens something "Menu".
+        others = tuple(each for each in scene.elements if each.words or each.name.casefold() != query.label)
+        named = replace(scene, elements=others)
         icons = [
             icon
             for icon in find_icons(scene.frame, _words(scene), self._model)
-            if _is_in_reach(icon.box, target, scene) and (query.kind is _ICON or not _is_labelled(icon.box, scene))
+            if _is_in_reach(icon.box, target, scene) and (query.kind is _ICON or not _is_labelled(icon.box, named))
         ]
         search = IconSearch(target, query, scene, icons)
         return replace(search, icons=sorted(icons, key=search.odds, reverse=True))

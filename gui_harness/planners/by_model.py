@@ -107,7 +107,9 @@ class ModelPlanner:
         announced = awaited or (following is not None and isinstance(following.action, Expect))
         known = {window.id for window in last.windows_before}
         dialog = any(window.kind == "dialog" and window.id not in known for window in last.windows_after)
-        idle = isinstance(last.step.action, Click) and not last.changed
+        clicked = self._run.found[0].location.element if self._run.found else None
+        was_chosen = clicked is not None and clicked.role != "button" and bool(clicked.states & {"focused", "selected"})
+        idle = isinstance(last.step.action, Click) and not last.changed and not was_chosen
         if idle and not (error or announced) and (self._queue or self._forecast is not None):
             # A busy program may only be late.
             still = self._run.screen.glance()

@@ -20,6 +20,7 @@ PAGE = """<style>p { margin: 4px } #code input { width: 20px }
     <p><b role=combobox aria-expanded=false onclick="goals.hidden = false">Goal</b> <span id=goal>None</span></p>
     <div id=goals role=listbox hidden style="position: absolute; background: #fff"
       onclick="hidden = true; goal.textContent = event.target.textContent"><p role=option>Fast<p role=option>Safe</div>
+    <button onclick="rest.hidden = !rest.hidden">Advanced ▼</button><p id=rest hidden>Folded away</p>
     <details id=more><summary>More</summary>Hidden</details>
     <table role=grid><tr><td role=gridcell>Grace<td role=gridcell id=limit ondblclick=edit(this)>200</table>
     <button onpointerenter="dock.selectedIndex = 0" onclick="document.title = 'sent'">Send</button><script>
@@ -41,7 +42,7 @@ PAGE = """<style>p { margin: 4px } #code input { width: 20px }
       dates: () => [born, due, folder, pickup].map(each => each.value),
       code: () => [...code.children].map(each => each.value),
       extras: () => [...extras.selectedOptions].map(each => each.value),
-      more: () => more.open, goal: () => goal.textContent, limit: () => limit.textContent,
+      rest: () => rest.hidden, more: () => more.open, goal: () => goal.textContent, limit: () => limit.textContent,
     };
     onhashchange = () => document.title = `=${held[location.hash.slice(1).replace(/\\d/, "")]()}`</script>"""
 
@@ -73,6 +74,7 @@ def page(gui, site):
         ("deselect Cup from Extras", "extras", "Lid"),
         ("select nothing from Extras", "extras2", ""),
         ("expand More; expand More", "more", "true"),
+        ("expand Advanced; expand Advanced", "rest", "false"),
         ("collapse More", "more2", "false"),
         ('type "250" into the cell right of Grace and press enter', "limit", "250"),
     ],

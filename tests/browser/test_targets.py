@@ -91,6 +91,7 @@ STAND_INS = """<label for=team>Team</label><div><a href=# id=drawn style=display
     <p><input type=checkbox id=shown> <input type=checkbox style=opacity:0> Nightly
     <div>Page</div><div><select><option>Main</select> <input id=page></div>
     <p><label><input type=radio>Range</label> <input id=range>
+    <p><a href=# title=Browse>orders</a><table><tr><th>orders<td><a href=# id=browse>Browse</a></table>
     <p><button>Publish</button><button id=more><i class=icon-arrow-up></i>
     <span style="position:absolute;clip:rect(0,0,0,0)">More actions</span></button>"""
 PAGES = {
@@ -101,6 +102,7 @@ PAGES = {
             "the Tags field": "tags",
             "the Name field": "first",
             "the Page field": "page",
+            'Browse in the row of "orders"': "browse",
             "the Range field": "range",
             "the second Name field": "second",
             "the checkbox in the row of Nightly": "shown",

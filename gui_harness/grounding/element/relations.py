@@ -37,6 +37,10 @@ class Relations:
             return found
         if relation.way == "in":
             return self._inside(found, relation.anchor)
+        if relation.way == "row":
+            # A side bar may list the same names as the table does.
+            level = self._lying(found, relation, query)
+            return [each for each in level if len(level) > 1 and cell_box(each.element, self.scene)] or level
         # What is named "under" a heading is in its section, though it may stand further right.
         is_headed = relation.way == "below" and query.label
         headings = [each for each in self._elements(relation.anchor) if each.role == "text"] if is_headed else []

@@ -13,6 +13,7 @@ from gui_harness.core.geometry import Box
 from gui_harness.engine import icon_tooltips
 from gui_harness.perception.icons.model import LETTERS, NONE, IconModel, words_for_pictures
 from tests.support.pictures import Picture, names
+from tests.support.plugins import plant
 
 INK = "#333"
 
@@ -169,3 +170,24 @@ def test_a_label_needs_a_tooltip_to_be_taken_for_an_icon(quick):
     desktop.icons = (("close", "Close"),)
     assert desktop.run("click Close")
     assert desktop.clicked == ["Close"]
+
+
+NAMESAKES = """from gui_harness.plugins import *
+class Tree:
+    depth = Depth.STRUCTURE
+    def __init__(self, context): pass
+    def perceive(self, look):
+        return [Element("button", "Search", Box(x, 24, x + 32, 56), window=1) for x in (14, 54)]
+
+@hookimpl
+def register_sources(register):
+    register("tree", Tree)
+"""
+
+
+def test_of_two_buttons_with_one_name_the_one_that_looks_it_is_meant(quick, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(plant(tmp_path, namesakes=NAMESAKES))
+    desktop = Toolbar(("home", "Start page"), ("search", "Find"))
+    assert not desktop.run("click Search")
+    assert desktop.run("click the search button")
+    assert desktop.clicked == ["Find"]

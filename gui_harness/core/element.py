@@ -79,6 +79,11 @@ class Nested(Protocol):
         """The boxes around the element, from the innermost out to its card, its item of a list or its section."""
 
 
+def node_of(element: Element) -> object:
+    """Which node of a web page it is, whatever its name and place become. None on any other desktop."""
+    return getattr(element.live, "identity", None)
+
+
 @dataclass(frozen=True, slots=True)
 class Element:
     """One thing on the screen. `box` is the part of it that is in view."""

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from gui_harness.core.control import Control
 from gui_harness.core.errors import ActionFailed
+from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 
 # Programs join presses that are this near into a double click.
 _JOINING_SECONDS, _JOINING_PIXELS = 0.51, 12
+_DRAG_SECONDS = 1.0
 
 
 class ClickSpacer:
@@ -60,6 +65,16 @@ def waypoints(path: Sequence[Point]) -> list[Point]:
     steps = max(2, 12 // (len(path) - 1))
     legs = ((*a, *b, step / steps) for a, b in pairwise(path) for step in range(1, steps + 1))
     return [path[0], *(Point(round(x + (to_x - x) * at), round(y + (to_y - y) * at)) for x, y, to_x, to_y, at in legs)]
+
+
+@contextmanager
+def awaiting_reaction(capture: Callable[[], Frame], control: Control) -> Iterator[None]:
+    """Around the moves of a drag. A busy program that meets the release before it has begun the drag drops nothing."""
+    before = capture().pixels.copy()
+    yield
+    deadline = time.monotonic() + _DRAG_SECONDS
+    while time.monotonic() < deadline and np.array_equal(before, capture().pixels):
+        control.sleep(0.05)
 
 
 def _mapped(box: Box, source: Box, target: Box) -> Box:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from gui_harness.core.element import TICKED_ROLES, Element
+from gui_harness.core.element import TICKED_ROLES, Element, node_of
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Box
 from gui_harness.core.sameness import same_value
@@ -41,7 +41,7 @@ class Entry:
     def gives_way_to(self, other: Element) -> bool:
         own = self.element
         # A list that grows by a tag may change both its name and its place.
-        if (node := getattr(own.live, "identity", None)) and node == getattr(other.live, "identity", None):
+        if (node := node_of(own)) and node == node_of(other):
             return True
         if own.role in TICKED_ROLES and other.role in TICKED_ROLES and self.change() is not None:
             return True

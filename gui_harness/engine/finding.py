@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, replace
 
-from gui_harness.core.element import Element
+from gui_harness.core.element import Element, node_of
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Depth, Scene
@@ -216,7 +216,7 @@ def _on_whole_page(run: RunContext, target: Target, *, may_scroll: bool = True) 
 
 def _node(element: Element) -> object:
     """None for text, since one node may hold many lines."""
-    return None if element.role == "text" else getattr(element.live, "identity", None)
+    return None if element.role == "text" else node_of(element)
 
 
 def pinned(target: Target, pin: Pin) -> Found:

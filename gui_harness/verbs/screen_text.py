@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
 from gui_harness.controls.drivers import VALUE_ROLES
-from gui_harness.core.element import CONTAINER_ROLES, Element, Window
+from gui_harness.core.element import CONTAINER_ROLES, Element, Window, node_of
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.engine.step_context import StepContext
 from gui_harness.grounding.element.candidates import from_pixels
@@ -70,13 +70,8 @@ def showings(scene: Scene, text: str) -> Showings:
                 counts[kind] += 1
                 found[kind, counts[kind]] = element
         # A message that is written again with the same words is a new node of its page.
-        if (
-            element
-            and element.role == "text"
-            and line.strip(".! ") == plain(text)
-            and hasattr(element.live, "identity")
-        ):
-            found[getattr(element.live, "identity", None)] = element
+        if element and element.role == "text" and line.strip(".! ") == plain(text) and (node := node_of(element)):
+            found[node] = element
     return found
 
 

@@ -16,6 +16,7 @@ import pytest
 from gui_harness.core.control import Control
 from gui_harness.core.errors import ActionFailed, PluginUnavailable, Stopped, UsageError
 from gui_harness.desktops.browser.chromium import find_chromium
+from gui_harness.desktops.browser.navigation import Navigator
 from tests.support.browser import free_port, open_browser
 from tests.support.desktop import wait_until
 from tests.support.processes import below
@@ -116,6 +117,28 @@ def test_a_crashed_tab_a_closed_tab_and_a_killed_browser(tmp_path, user_of):
             wait_until(lambda: not desktop.capture())
         with pytest.raises(ActionFailed, match="browser has ended"):
             desktop.windows()
+
+
+def test_a_second_tab_is_opened_when_the_one_for_a_crashed_tab_never_answers(tmp_path, user_of, monkeypatch):
+    new_tab, calls = Navigator.new_tab, []
+
+    async def failing_once(navigator):
+        calls.append(navigator)
+        if len(calls) == 1:
+            raise TimeoutError
+        await new_tab(navigator)
+
+    with watched_browser(tmp_path) as (desktop, processes):
+        user = user_of(desktop)
+        user.show("One")
+        for pid in processes(b"--type=renderer"):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        with pytest.raises(ActionFailed, match="tab has crashed"):
+            wait_until(lambda: not desktop.capture())
+        monkeypatch.setattr(Navigator, "new_tab", failing_once)
+        user.show("Two")
+        assert (user.names(), len(calls)) == (["Two"], 2)
 
 
 @contextlib.contextmanager

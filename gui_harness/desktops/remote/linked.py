@@ -16,7 +16,7 @@ from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.keys import Chord
 from gui_harness.desktops.remote.pasting import paste_exactly
-from gui_harness.desktops.space import ClickSpacer, Space, waypoints
+from gui_harness.desktops.space import ClickSpacer, Space, awaiting_reaction, waypoints
 from gui_harness.desktops.x11.keysyms import keysym_of
 
 # Buttons and the wheel are numbered as on X11.
@@ -157,10 +157,14 @@ class LinkedDesktop(Desktop):
             self._arrive(start)
             self._button(_BUTTONS[button], True)
             try:
+                with awaiting_reaction(self._grab, self._control):
+                    for point in moves:
+                        self._point_at(point)
+                        self._control.sleep(0.02)
                 # Toolkits drop only once the target has answered a move inside it.
-                for point, pause in (*((each, 0.02) for each in moves), (path[-1], 0.1), (path[-1], 0.1)):
-                    self._point_at(point)
-                    self._control.sleep(pause)
+                for _ in range(2):
+                    self._point_at(path[-1])
+                    self._control.sleep(0.1)
             finally:
                 self._button(_BUTTONS[button], False)
 

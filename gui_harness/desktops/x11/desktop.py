@@ -94,7 +94,7 @@ class X11Desktop(Machine):
     def drag_along(self, path: Sequence[Point], button: Button = "left", modifiers: Sequence[str] = ()) -> None:
         self._await_loading()
         with self._x, self._keyboard.holding(modifiers):
-            self._pointer.drag(path, button)
+            self._pointer.drag(path, button, self.capture)
 
     def scroll(self, point: Point, right: int, down: int) -> None:
         self._pointer.scroll(point, right, down)

@@ -1,7 +1,7 @@
 """The pointer, moved and clicked through XTEST."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from Xlib import X
@@ -9,8 +9,9 @@ from Xlib import X
 from gui_harness.core.control import Control
 from gui_harness.core.desktop import Button
 from gui_harness.core.errors import ActionFailed
+from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Point
-from gui_harness.desktops.space import ClickSpacer, waypoints
+from gui_harness.desktops.space import ClickSpacer, awaiting_reaction, waypoints
 from gui_harness.desktops.x11.connection import Connection
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
@@ -79,7 +80,7 @@ class Pointer:
             self._tap(_WHEEL_DOWN if down > 0 else _WHEEL_UP, abs(down))
             self._tap(_WHEEL_RIGHT if right > 0 else _WHEEL_LEFT, abs(right))
 
-    def drag(self, path: Sequence[Point], button: Button) -> None:
+    def drag(self, path: Sequence[Point], button: Button, capture: Callable[[], Frame]) -> None:
         """Toolkits begin a drag only after some motion, and drop only once the target has answered a later one."""
         with self._x as display:
             for point in path:
@@ -89,9 +90,10 @@ class Pointer:
             self.move(start)
             display.xtest_fake_input(X.ButtonPress, _BUTTONS[button])
             try:
-                for point in moves:
-                    self.move(point)
-                    self._control.sleep(0.015)
+                with awaiting_reaction(capture, self._control):
+                    for point in moves:
+                        self.move(point)
+                        self._control.sleep(0.015)
                 self._control.sleep(0.1)
                 self.move(path[-1])
                 self._control.sleep(0.05)

@@ -14,7 +14,7 @@ from gui_harness.core.target import Location
 from gui_harness.engine.finding import Found
 from gui_harness.engine.step_context import Change, StepContext
 
-_LATE_SECONDS = 2.0
+_DIALOG_SECONDS = 2.0
 _BLUR_SECONDS = 0.15
 MOST_SCROLLS = 100
 
@@ -65,24 +65,10 @@ def with_promised_dialog(turn: StepContext, location: Location, change: Change) 
     if change.opened or screen.page or not (element and element.name.rstrip().endswith(("...", "…"))):
         return change
     known = {window.id for window in change.after.windows}
-    for _ in screen.tries(_LATE_SECONDS):
+    for _ in screen.tries(_DIALOG_SECONDS):
         if any(window.id not in known for window in screen.windows()):
             return turn.extend_change(screen.settle(change.after))
     return change
-
-
-def select_text(turn: StepContext, found: Found) -> str:
-    location = turn.commit(found, activates=False)
-    if location.span is None:
-        raise ActionFailed("That is a place between characters. Name a word, a line or a range to select.")
-    desktop, (start, end) = turn.run.desktop, location.span
-    turn.act(lambda: desktop.click(start), reaction=0.05)
-    turn.act(lambda: desktop.click(end, modifiers=("shift",)))
-    if start != end and (live := location.element and location.element.live):
-        spans = (live.selection() for _ in turn.run.screen.tries(_LATE_SECONDS))
-        if all(span and span[0] == span[1] for span in spans):
-            raise ActionFailed("Both of its ends were clicked, and nothing is selected.", reason="no_effect")
-    return location.evidence
 
 
 def wheel_to_end(turn: StepContext, point: Point, rows: int) -> bool:

@@ -56,7 +56,8 @@ def find_sheet(turn: StepContext) -> Element:
 
 def read_range(turn: StepContext, sheet: Element, wanted: Range | None) -> Rows:
     """With no range, all that is in use. It is copied, and then the clipboard and the selection are put back."""
-    desktop, was = turn.run.desktop, _name_box(turn, sheet).value or "A1"
+    box, cursor = _name_box(turn, sheet), _focused_in(turn, sheet)
+    desktop, was = turn.run.desktop, (box.live and box.value) or (cursor and is_cell(cursor) and cursor.name) or "A1"
     clipboard = desktop.read_clipboard()
     # The row above tells whether the first is a header.
     copied = wanted._replace(top=max(0, wanted.top - 1)) if wanted else Range(0, 0, 0, 0)
@@ -96,14 +97,19 @@ def _filled(line: Cells) -> int:
 
 def _name_box(turn: StepContext, sheet: Element) -> Element:
     """The field at the sheet's top left corner that says where the cursor is."""
-    scene = turn.run.screen.observe(Depth.STRUCTURE)
-    fields = (each for each in scene.of_role("field", "combobox") if each.window == sheet.window)
-    corner = [
-        each for each in fields if each.box.x0 < sheet.box.x0 and 0 <= sheet.box.y0 - each.box.y1 < 4 * each.box.height
-    ]
-    if not corner:
-        raise ActionFailed("The spreadsheet shows no Name Box, by which cells are chosen. Show its formula bar.")
-    return max(corner, key=lambda each: each.box.y1)
+    # LibreOffice 25.2 leaves it out of its tree.
+    for depth in (Depth.STRUCTURE, Depth.SHAPES):
+        fields = turn.run.screen.observe(depth).of_role("field", "combobox")
+        left = (each for each in fields if each.window == sheet.window and each.box.x0 < sheet.box.x0)
+        if corner := [each for each in left if 0 <= sheet.box.y0 - each.box.y1 < 4 * each.box.height]:
+            return max(corner, key=lambda each: each.box.y1)
+    raise ActionFailed("The spreadsheet shows no Name Box, by which cells are chosen. Show its formula bar.")
+
+
+def _focused_in(turn: StepContext, sheet: Element) -> Element | None:
+    inside = turn.run.screen.observe(Depth.STRUCTURE).overlapping(sheet.box)
+    focused = (each for each in inside if each.window == sheet.window and "focused" in each.states)
+    return min(focused, key=lambda each: each.box.area, default=None)
 
 
 def _select(turn: StepContext, sheet: Element, address: str) -> None:
@@ -112,6 +118,8 @@ def _select(turn: StepContext, sheet: Element, address: str) -> None:
 
     def wait_until(*, focused: bool, value: str | None = None) -> None:
         for _ in turn.run.screen.tries(turn.run.timeout):
+            if not box.live and (_focused_in(turn, sheet) is None) == focused:
+                return
             now = box.live.refresh() if box.live else None
             if now and ("focused" in now.states) == focused and value in (None, now.value):
                 return

@@ -61,6 +61,8 @@ class Location:
     by_model: bool = field(default=False, repr=False)
     # Where a model had to read the description: other words that find the same place without one.
     wording: str = field(default="", repr=False)
+    # For a place in a text that its program describes: the offsets of its one or two ends.
+    offsets: tuple[int, ...] = field(default=(), repr=False)
 
     @property
     def point(self) -> Point:

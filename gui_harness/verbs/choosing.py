@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from gui_harness.controls import choices, drivers, pointing, tags
+from gui_harness.controls import carets, choices, drivers, tags
 from gui_harness.core.effect import Effect, joined
 from gui_harness.core.errors import TargetNotFound
 from gui_harness.core.keys import Chord
@@ -51,7 +51,7 @@ class Select(Verb):
         if not self.items.parts:
             return choices.require_nothing_chosen(turn)
         if is_text_position(self.items.whole):
-            return pointing.select_text(turn, turn.find(self.items.whole, "caret"))
+            return carets.select(turn, turn.find(self.items.whole, "caret"))
         wanted = choices.descriptions(turn, self.items, "select")
         return joined([_select_one(turn, each, adding=n > 0) for n, each in enumerate(wanted)])
 
@@ -116,12 +116,12 @@ def _select_one(turn: StepContext, description: str, *, adding: bool) -> Effect 
         found = turn.find(description, "select")
     except TargetNotFound as refusal:
         try:
-            return pointing.select_text(turn, turn.find(description, "caret", 0))
+            return carets.select(turn, turn.find(description, "caret", 0))
         except TargetNotFound:
             raise refusal from None
     element = found.location.element
     # An editor that has only just opened may not yet have described itself.
     is_called_text = re.match(r"(?:the )?text \W", description) and element and element.role == "text"
     if element and (is_called_text or is_content(element, found.scene)):
-        return pointing.select_text(turn, turn.find(description, "caret"))
+        return carets.select(turn, turn.find(description, "caret"))
     return choices.pick(turn, found, adding=adding)

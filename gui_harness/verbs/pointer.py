@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, cast
 
+from gui_harness.controls import carets
 from gui_harness.controls.pointing import MOST_SCROLLS, press_button, scroll_until, with_promised_dialog
 from gui_harness.core.desktop import Button
 from gui_harness.core.errors import ActionFailed
@@ -148,9 +149,7 @@ class PlaceCaret(Verb):
         return (self.where,)
 
     def perform(self, turn: StepContext) -> str:
-        location = turn.commit(turn.find(self.where, "caret"), activates=False)
-        turn.act(lambda: turn.run.desktop.click(location.point), reaction=0.05)
-        return location.evidence
+        return carets.place(turn, turn.find(self.where, "caret"))
 
 
 def _middle_of_the_work(turn: StepContext) -> Point:

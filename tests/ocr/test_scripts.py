@@ -10,7 +10,7 @@ LABELS = {
     "Cyrillic": ("DejaVu Sans", ["Открыть", "Сохранить как"]),
     "Greek": ("DejaVu Sans", ["Αρχείο", "Αποθήκευση ως"]),
     "Korean": ("Noto Sans CJK KR", ["파일", "사용자 이름"]),
-    "Arabic": ("DejaVu Sans", ["تحرير", "طلب جديد"]),
+    "Arabic": ("DejaVu Sans", ["عرض", "طلب جديد"]),
 }
 
 

@@ -75,4 +75,4 @@ def test_the_budget_holds_and_what_was_cut_is_said(tokens):
 
 
 def test_a_blank_screen_is_said_to_be_so():
-    assert "nothing" in describe_scene(scene([]))
+    assert "no window" in describe_scene(scene([]))

@@ -43,15 +43,18 @@ class CaretGrounder:
         for pages in self._pages(query, target, scene):
             searched += pages
             places: list[Place] = []
-            for page in pages:
+            for each in pages:
                 try:
-                    places += resolve(query, page)
+                    places += resolve(query, each)
                 except TargetNotFound as error:
                     reasons.append(str(error))
             if len(places) > 1:
                 raise AmbiguousTarget(_describe_tie(places))
             if places:
+                page, start, end, _ = places[0]
                 location = _locate(places[0], query, target)
+                if isinstance(page, LivePage):
+                    location = replace(location, offsets=tuple(page.offset(*at) for at in (start, end) if at))
                 return location if by_rules else replace(location, wording=plain_words(places[0], searched))
         raise TargetNotFound(f"No such place in the text: {reasons[0] if reasons else 'no lines of text are in view'}.")
 

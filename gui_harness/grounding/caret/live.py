@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gui_harness.core.element import Element, Live
 from gui_harness.core.errors import TargetNotFound
 from gui_harness.core.geometry import Box
-from gui_harness.grounding.caret.page import out_of_view
+from gui_harness.grounding.caret.page import Line, out_of_view
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,9 @@ class LivePage:
         if not 0 < abs(number) <= len(lines):
             raise TargetNotFound(f"there is no such line: the text ends with line {len(lines)}")
         return lines[number - 1 if number > 0 else number]
+
+    def offset(self, line: Line, column: int) -> int:
+        return next(each.start for each in self._lines if each is line) + column
 
     def last_line(self) -> _LiveLine:
         return self._lines[-1]

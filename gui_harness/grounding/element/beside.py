@@ -69,7 +69,9 @@ def _completing(tick: Element, kind: Kind, others: Sequence[Element]) -> Element
     lying = (other for other in others if distance("right", other.box, tick.box) is not None)
     after = min(lying, key=lambda other: tick.box.gap(other.box), default=None)
     suits = after and after.role in kind.roles & {"field", "combobox"} and not after.name
-    return after if after and suits and tick.box.gap(after.box) <= _TICK_REACH * tick.box.height else None
+    # On a web page its box is only the mark, and its words lie between.
+    reach = (_TICK_REACH + len(tick.name) / 2) * tick.box.height
+    return after if after and suits and tick.box.gap(after.box) <= reach else None
 
 
 def _in_next_cell(header: Element, roles: frozenset[str], scene: Scene) -> Element | None:

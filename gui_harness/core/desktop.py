@@ -81,6 +81,13 @@ class FileInfo(NamedTuple):
 
 
 @runtime_checkable
+class MayDrawPointer(Protocol):
+    @property
+    def draws_pointer(self) -> bool:
+        """Whether its frames have the pointer in them, which then hides the words that it is on."""
+
+
+@runtime_checkable
 class CountsActions(Protocol):
     """Each input uses up one of a benchmark's few steps, so the pointer is not sent ahead of a click."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from gui_harness.core.desktop import CountsActions
+from gui_harness.core.desktop import CountsActions, MayDrawPointer
 from gui_harness.core.element import CONTROL_ROLES, Element
 from gui_harness.core.errors import ActionFailed, AmbiguousTarget, TargetNotFound
 from gui_harness.core.scene import Depth, Scene
@@ -22,6 +22,8 @@ def arrive(run: RunContext, found: Found) -> Found:
     """Rows shift, and controls appear on hover. The pointer follows the target until it stays under it."""
     if isinstance(run.desktop, CountsActions):
         return found
+    if isinstance(run.desktop, MayDrawPointer) and run.desktop.draws_pointer:
+        return found if finding.still_there(run, found) else _follow(run, found)
     for _ in range(_MOST_MOVES):
         before = None if run.screen.page else run.screen.glance()
         run.desktop.hover(found.location.point)

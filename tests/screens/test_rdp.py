@@ -113,4 +113,5 @@ class TestContract(FrameContract, InputContract):
     def probe(self, served, desktop):
         with ProbePage(desktop) as page:
             start(served, "chromium", page.url)
+            page.await_pointer()
             yield page

@@ -146,6 +146,7 @@ class TestContract(FrameContract, InputContract):
     def probe(self, server, desktop):
         with ProbePage(desktop) as page:
             start(server, "chromium", page.url)
+            page.await_pointer()
             yield page
 
 

@@ -86,6 +86,16 @@ class ProbePage:
 
         return wait_until(drawn, 60)
 
+    def await_pointer(self):
+        """Chromium drops what comes just after a page's first paint."""
+
+        def is_felt():
+            for name in ("bin", "text"):
+                self.desktop.hover(self.find(name).center)
+            return "mouseover bin" in self._server.state["events"]
+
+        wait_until(is_felt)
+
     def await_text(self, text):
         with contextlib.suppress(AssertionError):
             wait_until(lambda: self.text == text)

@@ -142,7 +142,9 @@ class RdpDesktop(LinkedDesktop):
             display.sync()
 
     def _move(self, point: Point) -> None:
-        self._fake(X.MotionNotify, root=self._x.root, x=point.x, y=point.y)
+        # A move reaches xrdp's screen only when the next one follows.
+        for _ in range(2):
+            self._fake(X.MotionNotify, root=self._x.root, x=point.x, y=point.y)
 
     def _button(self, number: int, down: bool) -> None:
         self._fake(X.ButtonPress if down else X.ButtonRelease, number)

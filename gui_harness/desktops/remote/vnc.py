@@ -42,11 +42,15 @@ class VncDesktop(LinkedDesktop):
         # The server says only now what its clipboard can carry.
         self.capture()
 
+    @property
+    def draws_pointer(self) -> bool:
+        """A server that sends no picture of the pointer may be drawing it into the screen."""
+        return not self._client.sends_cursor
+
     def _grab(self) -> Frame:
         with self._looking:
             frame = Frame(self._client.picture())
-            # A server that sends no picture of the pointer may be drawing it into the screen.
-            drawn = self._pointed and not self._client.sends_cursor
+            drawn = self._pointed and self.draws_pointer
             return self._eraser.erase(frame, _POINTER.shift(*self._pointed[-1])) if drawn else frame
 
     def _move(self, point: Point) -> None:
@@ -54,7 +58,7 @@ class VncDesktop(LinkedDesktop):
 
     def _arrive(self, point: Point) -> None:
         super()._arrive(point)
-        if not self._client.sends_cursor:
+        if self.draws_pointer:
             # The eraser must see the pointer alone, or it would take the click's effect for a part of it.
             self._control.sleep(0.1)
             self._grab()

@@ -155,16 +155,27 @@ def test_a_long_file_list_gives_the_rows_in_view(gui, folder):
     for number in range(3000):
         (folder / "many" / f"file-{number:04}.txt").touch()
     start(gui.desktop, "thunar", "many")
-    # A list that is shown while the folder loads stays scrolled to whichever file came first.
-    wait_until(lambda: any("3000 files" in element.name for element in gui.all()))
+
+    def has_loaded():
+        # A busy Thunar selects whichever file came first, and then tells of that in place of the count.
+        gui.desktop.press(parse_chord("escape"))
+        return any("3000 files" in element.name for element in gui.all())
+
+    def rows():
+        return sorted(cell.name for cell in gui.all("cell") if cell.name.startswith("file-"))
+
+    wait_until(has_loaded)
     gui.desktop.press(parse_chord("ctrl+2"))
     gui.find("header", "Name")
-    gui.click("cell", "file-0003.txt")
-    wait_until(lambda: "selected" in gui.find("cell", "file-0003.txt").states)
-    assert 5 < sum(cell.name.startswith("file-") for cell in gui.all("cell")) < 40
-    gui.desktop.press(parse_chord("end"))
-    gui.find("cell", "file-2999.txt")
-    assert not gui.all("cell", "file-0003.txt")
+    # The list may be scrolled to that file.
+    name = wait_until(lambda: rows()[3:])[0]
+    gui.click("cell", name)
+    wait_until(lambda: "selected" in gui.find("cell", name).states)
+    assert 5 < len(rows()) < 40
+    for key, shown, gone in (("home", "file-0003.txt", "file-2999.txt"), ("end", "file-2999.txt", "file-0003.txt")):
+        gui.desktop.press(parse_chord(key))
+        gui.find("cell", shown)
+        assert gone not in rows()
 
 
 def test_boxes_are_in_frame_pixels_at_twice_the_scale(tmp_path):

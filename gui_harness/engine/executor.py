@@ -187,7 +187,10 @@ def _cut_off(turn: StepContext) -> Iterator[str]:
 def _final_frame(turn: StepContext) -> Frame | None:
     run = turn.run
     try:
-        return run.screen.for_listeners(turn.change.after.frame if turn.change else run.desktop.capture())
+        if turn.change or turn.observed:
+            state = turn.change.after if turn.change else run.screen.glance()
+            return run.screen.for_listeners(state.frame, untouched=not turn.touched, revision=state.revision)
+        return run.screen.for_listeners(run.desktop.capture())
     except HarnessError:
         # The desktop is gone, and the step's own error or the next step's says so.
         return None

@@ -29,7 +29,7 @@ _REACTION = 0.4
 _RESTLESS = 1.5
 _BUSY = 5.0
 _CARET_WIDTH = 3
-_FRESH = 0.1
+_FRESH, _UNCHANGED = 0.1, 1.0
 
 
 def difference(before: Frame, after: Frame, area: Box | None = None) -> Box | None:
@@ -76,7 +76,7 @@ class Screen:
         self._control = control
         self.page = desktop if isinstance(desktop, Page) else None
         self._latest: Scene | None = None
-        self._shown: tuple[float, Frame] | None = None
+        self._shown: tuple[float, Frame, object] | None = None
         self._unsought: list[str] = []
 
     def seek_script_of(self, text: str) -> None:
@@ -141,16 +141,19 @@ class Screen:
         scene = Scene(self._desktop.capture(), numbered, tuple(self._desktop.windows()))
         return self._secrets.scrub(scene) if self._secrets else scene
 
-    def for_listeners(self, frame: Frame, *, untouched: bool = False) -> Frame:
+    def for_listeners(self, frame: Frame, *, untouched: bool = False, revision: object = None) -> Frame:
         """A frame fit to be stored or shown: captured, and with no secret in it.
 
-        With no input since the last one, that may stand in for a screenshot that is yet to be taken.
+        With no input since the last one, that may stand in for a screenshot that is yet to be taken: for a moment, or
+        for longer if the page's `revision` is given and is the same.
         """
-        if untouched and not frame.captured and self._shown and time.monotonic() - self._shown[0] < _FRESH:
-            return self._shown[1]
+        if untouched and not frame.captured and self._shown:
+            at, last, was = self._shown
+            if time.monotonic() - at < (_FRESH if revision is None else _UNCHANGED * (revision == was)):
+                return last
         shown = self._observe(Depth.TEXT, (), None, frame).frame if self._secrets else frame
         captured = Frame(shown.pixels, shown.origin)
-        self._shown = time.monotonic(), captured
+        self._shown = time.monotonic(), captured, revision
         return captured
 
     def windows(self, *, masked: bool = True) -> tuple[Window, ...]:
@@ -171,12 +174,15 @@ class Screen:
             if glance.change_since(last):
                 changed = True
                 self._await_page()
-                moved = time.monotonic()
-            last = glance
-            rested = looked - moved >= (quiet if changed else reaction) or (changed and self.page and quiet <= _QUIET)
-            if rested or looked - start >= max(_RESTLESS, reaction):
+                moved = time.monotonic() if self.page else looked
+            last, due = glance, moved + (quiet if changed else reaction)
+            if (
+                looked >= due
+                or (changed and self.page and quiet <= _QUIET)
+                or looked - start >= max(_RESTLESS, reaction)
+            ):
                 return last
-            self._control.sleep(_POLL)
+            self._control.sleep(min(_POLL, due - time.monotonic()))
 
     def rest(self, seconds: float) -> ScreenState:
         """Wait until nothing has moved for this long."""

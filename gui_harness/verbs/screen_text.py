@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from gui_harness.controls.drivers import VALUE_ROLES
@@ -54,7 +55,7 @@ def _letters(text: str) -> str:
 
 def showings(scene: Scene, text: str) -> Showings:
     """As whole words and numbers: "Saved" is not in "Unsaved" or "Not Saved", nor "4" in "4.5" or "-4"."""
-    patterns = {False: _whole(plain(text)), True: _whole(plain(text).translate(_LOOKALIKES))}
+    wanted = {False: plain(text), True: plain(text).translate(_LOOKALIKES)}
     # "Not a valid name" does say "a valid name".
     deniable = not re.match(r"(?:an?|the|be|been)\b", text, re.IGNORECASE)
     counts: Counter[Hashable] = Counter()
@@ -63,7 +64,9 @@ def showings(scene: Scene, text: str) -> Showings:
         if key == "run" and found:
             break
         line = plain(line)
-        for match in patterns[pixels].finditer(line.translate(_LOOKALIKES) if pixels else line):
+        read = line.translate(_LOOKALIKES) if pixels else line
+        # A pattern takes longer to make than a screen to search.
+        for match in _whole(wanted[pixels]).finditer(read) if wanted[pixels] in read else ():
             if not (deniable and key != "value" and _DENIED.search(line[max(0, match.start() - 40) : match.start()])):
                 # On pixels, "Added Ada" is another showing than the field's "Ada".
                 kind = (key, len(_letters(line)) > len(_letters(text)) + _STRAY_LETTERS) if key == "pixels" else key
@@ -75,6 +78,7 @@ def showings(scene: Scene, text: str) -> Showings:
     return found
 
 
+@lru_cache(8)
 def _whole(text: str) -> re.Pattern[str]:
     # Scripts from here on are written with no spaces between words.
     letter = r"[^\W\u2e80-\U0010ffff]"

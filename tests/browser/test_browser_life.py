@@ -131,11 +131,13 @@ def test_a_second_tab_is_opened_when_the_one_for_a_crashed_tab_never_answers(tmp
     with watched_browser(tmp_path) as (desktop, processes):
         user = user_of(desktop)
         user.show("One")
-        for pid in processes(b"--type=renderer"):
+        for pid in (renderers := processes(b"--type=renderer")):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         with pytest.raises(ActionFailed, match="tab has crashed"):
             wait_until(lambda: not desktop.capture())
+        # Until the browser has reaped its spare process, the second tab could be given that too.
+        wait_until(lambda: not any(about(pid, "stat") for pid in renderers))
         monkeypatch.setattr(Navigator, "new_tab", failing_once)
         user.show("Two")
         assert (user.names(), len(calls)) == (["Two"], 2)

@@ -7,8 +7,9 @@ import contextlib
 import itertools
 import os
 import re
+import threading
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Dialog, Error, Page, Playwright, async_playwright
@@ -55,6 +56,9 @@ class Connection:
         self.tabs: tuple[Tab, ...] = ()
         self.questions: tuple[Question, ...] = ()
         self.numbers = itertools.count(1)
+        # How many calls have ended that may have changed something.
+        self.deeds = 0
+        self._thread = threading.local()
         self._ended = False
         self._control = control
         self._playwright: Playwright | None = None
@@ -280,6 +284,17 @@ class Connection:
             if self.ended or ("has been closed" in error.message and not self.tabs):
                 raise _lost() from error
             raise ActionFailed(f"The browser refused: {cause_of(error)}") from error
+        finally:
+            self.deeds += not getattr(self._thread, "looking", False)
+
+    @contextlib.contextmanager
+    def only_looking(self) -> Iterator[None]:
+        """The calls that this thread makes meanwhile change nothing."""
+        was, self._thread.looking = getattr(self._thread, "looking", False), True
+        try:
+            yield
+        finally:
+            self._thread.looking = was
 
     def close(self) -> None:
         """End a browser that was started here. One that was joined is only let go of."""

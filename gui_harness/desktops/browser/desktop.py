@@ -30,6 +30,7 @@ from gui_harness.desktops.browser.dialogs import Question, file_question
 from gui_harness.desktops.browser.layers import Layers
 from gui_harness.desktops.browser.navigation import Navigator
 from gui_harness.desktops.browser.nodes import Node, View
+from gui_harness.desktops.browser.recent import Recent
 from gui_harness.desktops.browser.scanning import Found, Reading, Scanner
 from gui_harness.desktops.browser.tab import Tab
 from gui_harness.desktops.environment import inheritable_environment
@@ -68,6 +69,7 @@ class BrowserDesktop(Machine):
         else:
             self._connection.launch(settings, variables)
         self._layers = Layers(self._connection)
+        self._recent = Recent(self._connection)
         self._clipboard = Clipboard(self._connection.browser, unseen=settings.headless and not self._url)
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -131,7 +133,7 @@ class BrowserDesktop(Machine):
     def capture(self, region: Box | None = None) -> Frame:
         self._scanned = None
         # This also finds out whether the page still answers.
-        if window := self._read(Tab.measure):
+        if window := self._recent.get("size", lambda: self._read(Tab.measure)):
             self._size = window["inner"][0], window["inner"][1]
         screen = self._screen
         box = screen if region is None else region.clip(screen)
@@ -145,13 +147,16 @@ class BrowserDesktop(Machine):
         while pixels is None:
             if dialog := self._dialog():
                 pixels = dialog.draw()
-            elif reply := self._read(Tab.screenshot):
+            elif reply := self._recent.get("picture", lambda: self._read(Tab.screenshot)):
                 pixels = cv2.imdecode(np.frombuffer(base64.b64decode(reply), np.uint8), cv2.IMREAD_COLOR)
         if pixels.shape[:2] == (screen.height, screen.width):
             return pixels
         return cv2.resize(pixels, (screen.width, screen.height), interpolation=cv2.INTER_AREA)
 
     def windows(self) -> Sequence[Window]:
+        return list(self._recent.get("windows", self._list_windows))
+
+    def _list_windows(self) -> list[Window]:
         titles, dialog, box = self._connection.run(self._navigator.titles), self._dialog(), self._screen
         front = next(reversed(titles), None)
         tabs = [
@@ -162,11 +167,11 @@ class BrowserDesktop(Machine):
             tabs[-1:] = self._layers.around(front, tabs[-1])
         return [*tabs, dialog.window(_APP)] if dialog else tabs
 
-    def _scan(self, *, whole: bool = False, stamped: bool = False) -> tuple[Tab, Reading] | None:
+    def _scan(self, *, whole: bool = False) -> tuple[Tab, Reading] | None:
         async def scan(tab: Tab) -> tuple[Tab, Reading]:
-            return tab, await Scanner(tab, whole, stamped).scan()
+            return tab, await Scanner(tab, whole).scan()
 
-        self._scanned = self._read(scan)
+        self._scanned = self._recent.get(("scan", whole), lambda: self._read(scan))
         return self._scanned
 
     def page_elements(self, *, whole: bool = False) -> Sequence[Element]:
@@ -190,14 +195,15 @@ class BrowserDesktop(Machine):
 
     def revision(self) -> object:
         state: object
-        if scanned := self._scan(stamped=True):
+        if scanned := self._scan():
             state = scanned[1].stamps, [(each.item, each.placement) for each in scanned[1].found]
         else:
             state = [(element.to_dict(), element.live and element.live.selection()) for element in self.page_elements()]
         return hashlib.sha256(json.dumps([[tab.id for tab in self._connection.tabs], state]).encode()).hexdigest()
 
     def settle(self, seconds: float) -> None:
-        self._navigator.settle(seconds)
+        with self._connection.only_looking():
+            self._navigator.settle(seconds)
 
     def go_to(self, url: str) -> None:
         self._scanned = None

@@ -83,7 +83,8 @@ class Node:
         return min(same, key=lambda each: abs(each.item["spans"][0][1] - start), default=None)
 
     def refresh(self) -> Element | None:
-        found = self._call(self._find)
+        with self._view.connection.only_looking():
+            found = self._call(self._find)
         return found and self._view.element(found)
 
     def characters(self, start: int, end: int) -> Sequence[Character]:

@@ -63,7 +63,6 @@ class Scanner:
 
     tab: Tab
     whole: bool = False
-    stamped: bool = False
     only: Route = ()
 
     async def scan(self) -> Reading:
@@ -73,8 +72,8 @@ class Scanner:
 
     async def _scan(self, document: Document, view: list[float] | None, route: Route) -> Reading:
         only = self.only[len(route)][1] if self.only else None
-        request = {"view": view, "whole": self.whole, "only": only, "stamped": self.stamped}
-        if not (self.only or self.stamped):
+        request = {"view": view, "whole": self.whole, "only": only}
+        if not self.only:
             await document.note_listeners()
         for _ in range(_DEEPEST_CLOSED_ROOT):
             reply = json.loads(await document.ask("scan", request))

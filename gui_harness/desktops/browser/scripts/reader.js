@@ -68,7 +68,7 @@ for (const type of ["pointerdown", "pointermove", "wheel", "keydown"]) addEventL
 
 return {
   // One text crosses to the caller several times as fast as the objects in it.
-  scan({ view, whole, only, stamped }) {
+  scan({ view, whole, only }) {
     const node = only ? nodeOf(only) : null;
     if (only && !node) return JSON.stringify({ items: [], hidesContent: false, hosts: 0, stamp: [] });
     const scan = new Scan({ view, whole, only: node }).start();
@@ -77,7 +77,7 @@ return {
     if (layers.length) for (const item of items) item.layer = layerOf(item, layers);
     hosts = scan.hosts;
     for (const item of items) watch(nodeOf(item.id).getRootNode());
-    const stamp = stamped ? stampOf(scan) : [];
+    const stamp = only || whole ? [] : stampOf(scan);
     return JSON.stringify({ items, hidesContent: scan.hidesContent, hosts: hosts.length, stamp });
   },
 

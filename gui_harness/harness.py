@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.events import Listener
@@ -18,17 +18,18 @@ from gui_harness.core.quoting import escape
 from gui_harness.core.result import Result, RowsResult
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Location, Target
-from gui_harness.engine.guard import Approver
-from gui_harness.engine.run_context import Answerer
 from gui_harness.engine.secrets import Secrets
-from gui_harness.flows.batch import Batch
-from gui_harness.flows.reading import Flow
-from gui_harness.session.replay import Replay
-from gui_harness.session.rows import RowsJob
-from gui_harness.session.run import Run
 from gui_harness.session.session import Session
 from gui_harness.session.settings import load_settings, plugin_settings
-from gui_harness.verbs.windows import one_window
+
+# What only a run needs is imported when one begins, so that a mere look starts quickly.
+if TYPE_CHECKING:
+    from gui_harness.engine.guard import Approver
+    from gui_harness.engine.run_context import Answerer
+    from gui_harness.flows.reading import Flow
+    from gui_harness.session.replay import Replay
+    from gui_harness.session.rows import RowsJob
+    from gui_harness.session.run import Run
 
 
 class Harness:
@@ -157,6 +158,8 @@ class Harness:
         max_cost: float | None = None,
     ) -> RowsResult:
         """Run a flow for each row of a file that was not run before. The limits hold for each row."""
+        from gui_harness.session.rows import RowsJob
+
         given, checks = dict(variables or {}), [expect] if isinstance(expect, str) else expect
         job = RowsJob(
             self.session,
@@ -172,6 +175,8 @@ class Harness:
         return self.run_job(Path(flow), job, keep_going, max_seconds=max_seconds, max_cost=max_cost)
 
     def run_job(self, flow: Path, job: RowsJob, keep_going: bool = False, **limits: float | None) -> RowsResult:
+        from gui_harness.flows.batch import Batch
+
         with self._in_use():
             read = self.session.read_flow(flow)
             with self.replaying(read, job.variables, job.expect, **limits) as replay:
@@ -189,6 +194,8 @@ class Harness:
         self, flow: Flow, variables: Mapping[str, str], expect: Sequence[str], **limits: float | None
     ) -> Iterator[Replay]:
         """A flow to run for many rows. A stop between two of them counts."""
+        from gui_harness.session.replay import Replay
+
         with self._in_use():
             yield Replay(self.session, flow, lambda values: self._new_run(values, expect, False, limits), variables)
 
@@ -213,6 +220,8 @@ class Harness:
             area = Box(*region) if region else None
             if window is None:
                 return screen.observe(region=area)
+            from gui_harness.verbs.windows import one_window
+
             named = one_window(window, screen.windows())
             scene = screen.observe(region=named.outer.clip(area or named.outer))
             return Scene(scene.frame, tuple(each for each in scene.elements if each.window == named.id), scene.windows)
@@ -228,6 +237,8 @@ class Harness:
     def _new_run(
         self, variables: Mapping[str, str] | None, expect: Sequence[str], dry_run: bool, limits: Mapping[str, object]
     ) -> Run:
+        from gui_harness.session.run import Run
+
         settings = self.session.settings.with_values(**limits)
         checks = [expect] if isinstance(expect, str) else expect
         return Run(self.session, settings, self._approve, variables or {}, checks, dry_run)

@@ -11,7 +11,7 @@ import typer
 
 import gui_harness
 from gui_harness import agentics, plugins, testing
-from gui_harness.cli.app import app
+from gui_harness.cli.app import build_app
 from gui_harness.mcp.tools import list_tools
 from gui_harness.plugins import hookspecs
 from gui_harness.web.app import make_api
@@ -72,7 +72,9 @@ def commands(name, command):
 
 def surface():
     tools = (f"mcp {tool['name']}({', '.join(tool['inputSchema']['properties'])})" for tool in list_tools({}))
-    return sorted([*python_names(), *members(), *routes(), *commands("gui-agent", typer.main.get_command(app)), *tools])
+    return sorted(
+        [*python_names(), *members(), *routes(), *commands("gui-agent", typer.main.get_command(build_app())), *tools]
+    )
 
 
 def test_the_public_surface_is_as_pinned():

@@ -8,38 +8,42 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Iterable
 from contextlib import nullcontext
-from importlib import metadata
+from importlib import import_module, metadata
 from typing import Annotated
 
 import typer
 
-from gui_harness.cli import evaluate, fleet, looking, memory, record, serve, setup, tasks, train
 from gui_harness.cli.output import only_the_document, print_error, print_json
 from gui_harness.core.errors import HarnessError, Stopped, UsageError
 
-app = typer.Typer(
-    name="gui-agent",
-    help="Operate a desktop, a VM or a browser from a task in plain language.\n\n"
-    "`run` may be left out when the task has more than one word.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(tasks.run)
-app.command()(tasks.replay)
-app.command()(record.record)
-app.command()(looking.locate)
-app.command()(looking.observe)
-app.add_typer(memory.app, name="memory")
-app.add_typer(evaluate.app, name="eval")
-app.add_typer(fleet.app, name="fleet")
-app.command()(train.train)
-app.command()(setup.plugins)
-app.command()(setup.doctor)
-app.command()(serve.serve)
-app.command()(serve.mcp)
+# Each command or group, and its module. Declaring them all takes a tenth of a second, so only one is, when it is named.
+_COMMANDS = {
+    "run": "tasks", "replay": "tasks", "record": "record", "locate": "looking", "observe": "looking",
+    "memory": "memory", "eval": "evaluate", "fleet": "fleet", "train": "train", "plugins": "setup", "doctor": "setup",
+    "serve": "serve", "mcp": "serve",
+}  # fmt: skip
+
+
+def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="gui-agent",
+        help="Operate a desktop, a VM or a browser from a task in plain language.\n\n"
+        "`run` may be left out when the task has more than one word.",
+        callback=_top,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        module = import_module(f"{__package__}.{_COMMANDS[name]}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -48,7 +52,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _top(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
@@ -59,7 +62,9 @@ def _top(
 
 def _with_command(arguments: list[str]) -> list[str]:
     """Put the command first, or `run` before a task of several words. A mistyped command never becomes a task."""
-    commands = getattr(typer.main.get_command(app), "commands", {})
+    if arguments and arguments[0] in _COMMANDS:
+        return arguments
+    commands = getattr(typer.main.get_command(build_app(["run"])), "commands", {})
     takes_value = {
         name for option in commands["run"].params if not getattr(option, "is_flag", True) for name in option.opts
     }
@@ -68,7 +73,7 @@ def _with_command(arguments: list[str]) -> list[str]:
             continue
         if index and arguments[index - 1] in takes_value:
             continue
-        if argument in commands:
+        if argument in _COMMANDS:
             return [argument, *arguments[:index], *arguments[index + 1 :]]
         return ["run", *arguments] if len(argument.split()) != 1 else [argument]
     return arguments
@@ -83,6 +88,7 @@ def main() -> None:
         # Redirected output on Windows is in a code page that lacks most characters.
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    app = build_app([name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS)
     try:
         with only_the_document() if "--json" in arguments else nullcontext():
             code = app(arguments, prog_name="gui-agent", standalone_mode=False)

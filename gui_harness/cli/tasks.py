@@ -90,7 +90,6 @@ def replay(
 ) -> int:
     """Repeat a saved flow, with no model."""
     from gui_harness.cli.row_progress import RowProgress
-    from gui_harness.session.rows import RowsJob
 
     given = flags.arguments()
     if each is None and any(vars(rows).values()):
@@ -103,6 +102,8 @@ def replay(
             result = gui.replay_rows(flow, each, **{**vars(rows), "retry": rows.retry or ()}, **given)
         else:
             if each:
+                from gui_harness.session.rows import RowsJob
+
                 job = RowsJob(
                     gui.session,
                     each,
@@ -145,6 +146,7 @@ def attended(common: Common, display: Progress | None = None) -> Iterator["Harne
     with closing(progress), common.open(on_event=progress, **terminal_user(ask)) as gui:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, stop)
+        gui.session.start_early()
         yield gui
 
 

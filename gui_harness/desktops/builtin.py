@@ -25,6 +25,7 @@ def register_desktops(register: Register) -> None:
         "gui_harness.desktops.browser.desktop:BrowserDesktop",
         summary="Chromium, read without pixels: started here, or joined as in browser:http://127.0.0.1:9222.",
         check=playwright_problem,
+        traits=["unseen"],
     )
     register(
         "vm",

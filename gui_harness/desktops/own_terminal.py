@@ -3,8 +3,6 @@
 import os
 from collections.abc import Sequence
 
-import psutil
-
 from gui_harness.core.element import Window
 from gui_harness.desktops.programs import is_terminal
 
@@ -13,6 +11,8 @@ def own_terminal(windows: Sequence[Window]) -> int | None:
     terminals = [window for window in windows if window.kind == "normal" and is_terminal(window.app)]
     if not terminals:
         return None
+    import psutil
+
     try:
         ancestors = {process.pid for process in psutil.Process().parents()}
     except psutil.Error:

@@ -19,7 +19,7 @@ from gui_harness.engine.checks import Checks
 from gui_harness.engine.executor import Performed
 from gui_harness.engine.guard import Approver, Guard
 from gui_harness.engine.loop import Ending, Loop, Planner
-from gui_harness.engine.run_context import START_SECONDS, RunContext
+from gui_harness.engine.run_context import START_SECONDS, RunContext, plain_phase
 from gui_harness.engine.trace import TraceWriter
 from gui_harness.flows.anchoring import Anchoring
 from gui_harness.flows.reading import Flow, link_task
@@ -244,7 +244,7 @@ class Run:
             drivers=session.builders("driver"),
             timeout=settings.timeout,
             start_timeout=max(settings.timeout, _LEAST_START if chosen_timeout else START_SECONDS),
-            phase=session.phase,
+            phase=session.phase or plain_phase,
             dry_run=self.dry_run,
             strict=settings.strict,
             ask=session.ask,

@@ -1,15 +1,17 @@
-"""Asks the plugins for their parts, and joins them around one desktop. Each part is built at its first use."""
+"""Asks the plugins for their parts, and joins them around one desktop. Each is loaded at its first use."""
 
 from __future__ import annotations
 
 import logging
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from gui_harness.core import paths
 from gui_harness.core.control import Control
@@ -23,25 +25,22 @@ from gui_harness.core.model import Asker, Model, Usage
 from gui_harness.core.protocols import Context, Source
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.text import OcrEngine, TextReader
-from gui_harness.core.verb import Form
-from gui_harness.engine.learning import Learner
-from gui_harness.engine.run_context import Answerer, Opened, Phase, plain_phase
-from gui_harness.engine.screen import Screen
 from gui_harness.engine.secrets import Secrets
-from gui_harness.flows.reading import Flow, link_task, read_flow
-from gui_harness.grounding.cascade import Cascade
-from gui_harness.language.parser import Parser
-from gui_harness.language.steps import Step
 from gui_harness.memory.store import Store
-from gui_harness.models import local_model
 from gui_harness.models.client import Meter, ModelClient
-from gui_harness.models.litellm_model import LiteLLMModel
 from gui_harness.perception.ocr.reader import CachingReader
-from gui_harness.perception.perceiver import Perceiver
 from gui_harness.plugins.registry import Kind, Registration, Registry, describe_fault
 from gui_harness.session.settings import Settings
-from gui_harness.verbs import BUILT_IN
-from gui_harness.verbs.from_plugins import of_action, of_verb
+
+if TYPE_CHECKING:
+    from gui_harness.core.verb import Form
+    from gui_harness.engine.learning import Learner
+    from gui_harness.engine.run_context import Answerer, Opened, Phase
+    from gui_harness.engine.screen import Screen
+    from gui_harness.flows.reading import Flow
+    from gui_harness.grounding.cascade import Cascade
+    from gui_harness.language.parser import Parser
+    from gui_harness.language.steps import Step
 
 
 class Parts(TypedDict, total=False):
@@ -64,7 +63,7 @@ class Session:
         # For each flow, the targets that its earlier runs matched exactly.
         self.matched_exactly: dict[Path, set[str]] = {}
         self.listeners: list[Listener] = []
-        self.phase: Phase = plain_phase
+        self.phase: Phase | None = None
         # What each flow's runs opened, for its next run to close.
         self.left_open: dict[Path, list[Opened]] = {}
         self.ask: Answerer | None = None
@@ -92,6 +91,14 @@ class Session:
         """Use parts that the caller owns, in place of those that the settings describe."""
         assert "screen" not in vars(self), "Parts are supplied before the first look."
         vars(self).update(parts)
+
+    def start_early(self) -> None:
+        """Start a desktop that nobody sees before the task is checked, and import meanwhile what a run needs."""
+        name = self.settings.desktop
+        entries = (each for each in self.registry.enabled("desktop") if each.name == name not in self.settings.plugins)
+        if any("unseen" in each.traits for each in entries):
+            threading.Thread(target=import_module, args=("gui_harness.session.run",)).start()
+            _ = self.desktop
 
     def start_afresh(self) -> None:
         """Forget the usage so far, and which grounders were dropped for failing."""
@@ -155,12 +162,16 @@ class Session:
         return [form for verb in self.parser.verbs for form in verb.forms]
 
     def parse(self, text: str) -> list[Step]:
+        from gui_harness.flows.reading import link_task
+
         return list(link_task(self.parser.parse(text), self.work_dir, self.parser).steps)
 
     def parse_check(self, text: str) -> Step:
         return self.parser.parse_check(text)
 
     def read_flow(self, path: Path, sources: Mapping[str, str] | None = None) -> Flow:
+        from gui_harness.flows.reading import read_flow
+
         return read_flow(path, self.parser, sources)
 
     def capture(self) -> Frame:
@@ -213,6 +224,9 @@ class Session:
 
     @cached_property
     def screen(self) -> Screen:
+        from gui_harness.engine.screen import Screen
+        from gui_harness.perception.perceiver import Perceiver
+
         desktop = self.desktop
         perceiver = Perceiver(desktop, self.sources, notify=self.notify, required=self.settings.plugins.keys())
         return Screen(desktop, perceiver, self.secrets, self.control)
@@ -236,6 +250,10 @@ class Session:
 
     @cached_property
     def parser(self) -> Parser:
+        from gui_harness.language.parser import Parser
+        from gui_harness.verbs import BUILT_IN
+        from gui_harness.verbs.from_plugins import of_action, of_verb
+
         verbs = [*BUILT_IN, *(of_action(each.name, each.summary) for each in self.registry.enabled("action"))]
         for registration in self.registry.enabled("verb"):
             try:
@@ -246,10 +264,14 @@ class Session:
 
     @cached_property
     def cascade(self) -> Cascade:
+        from gui_harness.grounding.cascade import Cascade
+
         return Cascade(self.registry.enabled("grounder"), self._built, self.context(""), self.notify)
 
     @cached_property
     def learner(self) -> Learner:
+        from gui_harness.engine.learning import Learner
+
         return Learner(self.store)
 
     def build(self, entry: Registration) -> Any:
@@ -263,6 +285,9 @@ class Session:
     def named_model(self, name: str | None) -> Model | None:
         if not name:
             return None
+        from gui_harness.models import local_model
+        from gui_harness.models.litellm_model import LiteLLMModel
+
         if name.startswith(local_model.PREFIX):
             return local_model.LocalModel(name.removeprefix(local_model.PREFIX))
         base, timeout = self.settings.api_base, self.settings.model_timeout

@@ -30,8 +30,8 @@ def picture(tmp_path):
     [
         "import gui_harness; gui_harness.HarnessError",
         "import gui_harness.plugins",
-        "from gui_harness.cli.app import app; app(['--help'], standalone_mode=False)",
-        "from gui_harness.cli.app import app; app(['run', '--help'], standalone_mode=False)",
+        "from gui_harness.cli.app import build_app; build_app()(['--help'], standalone_mode=False)",
+        "from gui_harness.cli.app import build_app; build_app()(['run', '--help'], standalone_mode=False)",
     ],
 )
 def test_help_and_import_load_nothing_heavy(code):

@@ -10,7 +10,8 @@ from pathlib import Path
 COMMAND = (sys.executable, "-m", "gui_harness")
 # Importing takes longer than most commands, so each is forked from a process that has done only that.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["gui_harness.cli.app", "gui_harness.harness", "pytest", __name__])
+_PRELOADED = "cli.tasks cli.looking cli.setup harness session.replay session.rows".split()
+_FORKS.set_forkserver_preload([*(f"gui_harness.{name}" for name in _PRELOADED), "pytest", __name__])
 
 
 def gui_agent(*arguments, env=None, cwd=None):

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rapidfuzz import fuzz
-
 from gui_harness.core.element import Element, Window
 from gui_harness.core.errors import AmbiguousTarget, TargetNotFound
 from gui_harness.core.scene import Scene
@@ -46,6 +44,8 @@ def blocked(element: Element, dialog: Window, scene: Scene) -> TargetNotFound:
 
 
 def absent(target: Target, scene: Scene) -> TargetNotFound:
+    from rapidfuzz import fuzz
+
     labels = [query.label.casefold() for query in readings(target) if query.label and not query.relations]
     named = (each for each in scene.elements if each.name and labels)
     scored = [(max(fuzz.ratio(label, each.name.casefold()) for label in labels), each) for each in named]

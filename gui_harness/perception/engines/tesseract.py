@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from gui_harness.core.errors import UsageError
 from gui_harness.core.frame import Pixels
@@ -53,6 +52,8 @@ def read_strips(inks: Sequence[Pixels], languages: str) -> list[list[TextLine]]:
     """The words of each line of ink, in reading order. One process reads them all, as the pages of one file."""
     if not inks:
         return []
+    from PIL import Image
+
     scales = [min(3.0, _STRIP_HEIGHT / len(ink)) for ink in inks]
     enlarged = (
         cv2.resize(ink, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)

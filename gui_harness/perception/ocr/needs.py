@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from gui_harness.core.element import Element
 from gui_harness.core.frame import Pixels
@@ -70,6 +70,8 @@ class Confirmer:
         return verdict
 
     def _likeness(self, ink: Pixels, name: str) -> float:
+        from PIL import Image, ImageDraw
+
         picture = Image.new("L", (18 * len(name), 28))
         ImageDraw.Draw(picture).text((2, 2), name, fill=255, font=self._font)
         drawn = np.asarray(picture.crop(picture.getbbox()))
@@ -82,5 +84,7 @@ class Confirmer:
         return float(cv2.matchTemplate(first, second, cv2.TM_CCOEFF_NORMED)[0, 0])
 
     @cached_property
-    def _font(self) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    def _font(self) -> Any:
+        from PIL import ImageFont
+
         return ImageFont.load_default(16)

@@ -97,10 +97,10 @@ def speed(screens, engine):
     print(f"{'ms':<12}" + "".join(f"{n:>11}" for n in ("stock", "Tesseract", "full", "one label", "changed", "same")))
     rows = [time_screen(name, frames, engine, stock) for name, frames in screens.items()]
     for what, ours, peer, target in (
-        ("A full scene of a new screen", "full", "stock", 2.5),
-        ("A full scene of a new screen (the aim)", "full", "tesseract", 1),
-        ("One label located on a new screen", "label", "tesseract", 1),
-        ("After a small change", "changed", "stock", 25),
+        ("A full scene of a new screen", "full", "stock", 7),
+        ("A full scene of a new screen", "full", "tesseract", 2),
+        ("One label located on a new screen", "label", "tesseract", 3),
+        ("After a small change", "changed", "stock", 70),
         ("After no change", "same", "stock", 80),
     ):
         ratios = [row[peer] / row[ours] for row in rows]
@@ -148,7 +148,7 @@ def memory_of(paths):
         perceiver.observe(frame=Frame(pixels))
         sizes.append(resident_megabytes())
     early, late = statistics.mean(sizes[300:400]), statistics.mean(sizes[900:])
-    report("Memory, with no model", f"{max(sizes):.0f} MB at most", "under 600 MB", max(sizes) < 600)
+    report("Memory, with no model", f"{max(sizes):.0f} MB at most", "under 400 MB", max(sizes) < 400)
     report(
         "Memory over 1,000 frames",
         f"{early:.0f} MB at 400, {late:.0f} MB at 1,000",

@@ -27,11 +27,17 @@ LOOKS = {
     "dark": {"sandbox.theme": "dark"},
     "large": {"sandbox.scale": 2, "sandbox.size": "2000x1600"},
 }
-# Tk has no tree to label it. Each of the others is given with a word that shows once it is up.
+# Tk has no tree to label it. Each of the others is given with a word that shows once it is up, and any steps after.
 PROGRAMS = {name: (command, "Quantity") for name, command in toolkits.DESKTOP.items() if name != "tk"} | {
     "mousepad": (("mousepad", "--preferences"), "Show line numbers"),
     "galculator": (("galculator",), "sqrt"),
+    "writer": (("lowriter",), "Styles"),
+    "calc": (("localc",), "Sheet"),
     "thunar": (("thunar",), "Bookmarks"),
+    "geany": (("geany",), "Symbols", "press ctrl+alt+p", 'expect "Startup"'),
+    "filezilla": (("filezilla",), "Quickconnect", "if present, click OK", "click Edit > Settings", 'expect "Timeout"'),
+    "keepassxc": (("keepassxc",), "Tools", "if present, click No", "click Tools > Settings", 'expect "Startup"'),
+    "gimp": (("gimp", "--no-splash"), "Filters", "click Edit > Preferences", 'expect "Resource Consumption"'),
 }
 _MOST_CLICKS = 6
 _SECONDS_AT_REST = 0.6
@@ -40,16 +46,17 @@ _SECONDS_AT_REST = 0.6
 @contextlib.contextmanager
 def opened(name, look):
     with contextlib.ExitStack() as stack:
+        steps = []
         work = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         if name in toolkits.WEB:
             url = f"{stack.enter_context(toolkits.served(toolkits.build(name), work / 'state.json'))}/{name}.html"
             command, word = ("chromium", "--start-maximized", f"--app={url}") if LOOKS[look] else None, "Quantity"
         else:
-            command, word = PROGRAMS[name]
+            command, word, *steps = PROGRAMS[name]
         desktop = "sandbox" if command else "browser"
         gui = stack.enter_context(Harness(desktop, work_dir=work, disable=["templates"], settings=LOOKS[look]))
         start = "open " + " ".join(f'"{part}"' for part in command) if command else f'go to "{url}"'
-        result = gui.run(f'{start}; expect "{word}" within 90 seconds')
+        result = gui.run("\n".join([start, f'expect "{word}" within 90 seconds', *steps]))
         if not result.success:
             raise HarnessError(result.summary)
         yield gui.session

@@ -10,10 +10,14 @@ from gui_harness.grounding.element.roles import WORD_FOR_ROLE
 VERSION = 1
 LABELS = "controls.jsonl"
 # A program is on one side, whole, since its frames are nearly alike.
-HELD_OUT = frozenset(
-    "element-plus fomantic jquery-ui mantine primereact quasar shoelace vuetify gtk4 qt-quick swing thunar".split()
-)
+_TUNE = "element-plus fomantic jquery-ui mantine primereact quasar shoelace vuetify gtk4 qt-quick swing thunar uikit"
+_TEST = "spectre blueprint lightning beer gtk-numix gtk-breeze qt-plastique tk-radiance"
+_TEST += " geany filezilla keepassxc gimp"
 ROLES = sorted(CONTROL_ROLES)
+
+
+def split_of(program):
+    return "tune" if program in _TUNE.split() else "test" if program in _TEST.split() else "train"
 
 
 def frames(folder):
@@ -36,13 +40,13 @@ def _as_yolo(folder, rows):
     (folder / "labels").mkdir()
     for row in rows:
         (width, height), lines = row["size"], []
-        for control in row["controls"]:
+        for control in (each for each in row["controls"] if each["role"] in ROLES):
             x0, y0, x1, y1 = control["box"]
             shares = (x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height
             lines.append(f"{ROLES.index(control['role'])} {' '.join(f'{share:.6f}' for share in shares)}\n")
         (folder / "labels" / row["image"]).with_suffix(".txt").write_text("".join(lines))
     for split, held_out in (("train", False), ("val", True)):
-        images = (f"./images/{row['image']}\n" for row in rows if (row["program"] in HELD_OUT) == held_out)
+        images = (f"./images/{row['image']}\n" for row in rows if (split_of(row["program"]) != "train") == held_out)
         (folder / f"{split}.txt").write_text("".join(images))
     # JSON is YAML too.
     data = {"path": str(folder), "train": "train.txt", "val": "val.txt", "names": ROLES}

@@ -7,11 +7,12 @@ FOLDER is where training.icon_sets has collected the icons. It needs torch.
 
 import random
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 
 import cv2
 import numpy as np
 import torch
+from torch import nn
 
 from gui_harness.perception.icons.patches import SIDE, patch
 from training import network
@@ -19,6 +20,7 @@ from training.icon_drawing import is_flat, letters, on_screen
 from training.icon_sets import NONE, Labeller, load
 
 SEED = 17
+_BATCH = 128
 LETTERS = "letters"
 # The shares of what is drawn. Coloured icons are few, and far harder.
 _NONE, _LETTERS, _COLOURED = 0.16, 0.06, 0.2
@@ -27,6 +29,15 @@ _MIRRORED |= {"arrow-left": "arrow-right", "chevron-left": "chevron-right"}
 _MIRRORED |= {other: one for one, other in _MIRRORED.items()}
 _NEVER_MIRRORED = {LETTERS, "tick", "play", "reply", "indent", "outdent", "bold", "italic", "question", "sigma"}
 _NEVER_MIRRORED |= {"log-out", "numbers", "bullets", "external", "terminal", "refresh", "history", "strikethrough"}
+
+
+def classifier(classes):
+    block = network.block
+    return nn.Sequential(
+        *block(3, 40, 4, 2), *block(40, 40), *block(40, 64), nn.MaxPool2d(2), *block(64, 96), *block(96, 96),
+        nn.MaxPool2d(2), nn.Flatten(), nn.Linear(96 * (SIDE // 8) ** 2, 320, bias=False), nn.BatchNorm1d(320),
+        nn.ReLU(), nn.Dropout(0.15), nn.Linear(320, classes),
+    ).to(memory_format=torch.channels_last)  # fmt: skip
 
 
 def sampler(icons, classes, rng):
@@ -61,13 +72,23 @@ def main(folder, out, steps=12_000):
     truth = np.array([classes.index(label) for _, _, label, _ in tuning])
     sources = np.array([source for source, *_ in tuning])
 
+    model, sample, waiting = classifier(len(classes)), sampler(load(folder, "train"), classes, rng), deque()
+
+    def loss(step):
+        # Drawing costs half as much as learning, so each patch is used twice, far apart.
+        waiting.append(drawn := [sample() for _ in range(_BATCH // 2)])
+        more = waiting.popleft() if len(waiting) > int(steps) // 12 else [sample() for _ in drawn]
+        shown, answers = zip(*drawn, *more, strict=True)
+        batch = torch.from_numpy(np.stack(shown)).contiguous(memory_format=torch.channels_last)
+        return nn.functional.cross_entropy(model(batch), torch.tensor(answers), label_smoothing=0.02)
+
     def report(model):
-        network.export(model, SIDE, classes, out)
-        right = network.odds(model, patches).argmax(1) == truth
+        network.export(nn.Sequential(model, nn.Softmax(1)), torch.from_numpy(patches[:1]), classes, out)
+        with torch.no_grad():
+            right = model(torch.from_numpy(patches)).argmax(1).numpy() == truth
         return ", ".join(f"{source} {right[sources == source].mean():.0%}" for source in np.unique(sources))
 
-    model = network.classifier(SIDE, len(classes), (40, 64, 96), 320)
-    network.fit(model, sampler(load(folder, "train"), classes, rng), int(steps), report)
+    network.fit(model, loss, int(steps), report)
 
 
 if __name__ == "__main__":

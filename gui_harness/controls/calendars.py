@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
+from gui_harness.controls import drawn_calendars
 from gui_harness.core.dates import MONTHS, date_readings
 from gui_harness.core.element import CONTAINER_ROLES, Choices, Element
 from gui_harness.core.errors import ActionFailed
@@ -117,7 +118,16 @@ def _is_arrow(element: Element) -> bool:
 
 def look(turn: StepContext) -> Sheet | None:
     page = turn.run.screen.page
-    return sheet_in(page.page_elements(whole=True) if page else turn.run.screen.observe(Depth.STRUCTURE).elements)
+    return sheet_in(page.page_elements(whole=True) if page and not _is_drawn(turn) else _in_view(turn))
+
+
+def _is_drawn(turn: StepContext) -> bool:
+    return any(found.location.element and not found.location.element.live for found in turn.found[:1])
+
+
+def _in_view(turn: StepContext) -> Sequence[Element]:
+    screen = turn.run.screen
+    return drawn_calendars.parts(screen.observe()) if _is_drawn(turn) else screen.observe(Depth.STRUCTURE).elements
 
 
 def wait_for(turn: StepContext, seconds: float = _SECONDS, *, unlike: int | None = None) -> Sheet | None:
@@ -151,12 +161,12 @@ def pick(turn: StepContext, sheet: Sheet, day: date) -> None:
 
 def accept(turn: StepContext, before: Sequence[Element]) -> None:
     """Press the button under a calendar that waits for it. One that was there `before` is the form's own."""
-    elements = turn.run.screen.observe(Depth.STRUCTURE).elements
+    elements = _in_view(turn)
     if (sheet := sheet_in(elements)) is None or sheet_in(before):
         return
     grid, known = Box.around(day.box for day in sheet.days), {each.name for each in before}
     foot = Box(grid.x0, grid.y1, grid.x1 + grid.width // 4, grid.y1 + grid.height)
-    buttons = (each for each in elements if each.role == "button" and foot.contains(each.box.center))
+    buttons = (each for each in elements if (each.role == "button" or not each.live) and foot.contains(each.box.center))
     if button := next((each for each in buttons if _ACCEPTS.fullmatch(each.name) and each.name not in known), None):
         _click(turn, button)
 
@@ -200,4 +210,5 @@ def _click(turn: StepContext, element: Element) -> None:
     if page and not turn.run.screen.latest.frame.box.encloses(element.box):
         turn.act(partial(page.reveal, element), reaction=0.1)
         element = (element.live and element.live.refresh()) or element
-    turn.act(partial(turn.desktop.click, element.box.center))
+    # On pixels, a page in mid-turn could be read as either month.
+    turn.act(partial(turn.desktop.click, element.box.center), **({} if element.live else {"quiet": 0.1}))

@@ -76,8 +76,12 @@ def _type_into_drawn(turn: StepContext, found: Found, value: str) -> Effect | st
 
 def _editor(turn: StepContext, found: Found) -> Element | None:
     """In the cell, or over it. A field of the next row, or one that was there before, is not its editor."""
-    box, inputs = found.location.box, turn.run.screen.observe(Depth.STRUCTURE).of_role("field", "textarea")
+    box, cell = found.location.box, found.location.element
     old = {each.box for each in found.scene.of_role("field", "textarea")}
+    if cell and not cell.live:
+        drawn = (each for each in turn.run.screen.observe().of_role("field") if each.box.overlaps(box))
+        return next((each for each in drawn if each.box not in old and each.value == cell.name), None)
+    inputs = turn.run.screen.observe(Depth.STRUCTURE).of_role("field", "textarea")
     inside = (each for each in inputs if box.contains(each.box.center))
     over = (
         each for each in inputs if "focused" in each.states and each.box not in old and each.box.gap(box) < box.height

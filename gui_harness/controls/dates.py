@@ -100,7 +100,7 @@ class _DateField:
             each.strip("()")
             for each in (self._old, *element.aliases, *re.findall(r"\(.*\)", element.name), element.name)
         )
-        self._prompt = next((each for each in prompts if _is_prompt(each)), "")
+        self._prompt = next((each for each in prompts if is_prompt(each)), "")
         self._patterns = [_TIME_PATTERN.sub("", self._prompt)] if self._prompt else patterns_of(self._old)
         if "date" in element.states:
             self._patterns, self._prompt = [_ISO], ""
@@ -299,16 +299,16 @@ class _DateField:
         if not (self._is_sure and self._wanted.days and len(self._patterns) == 1):
             return False
         own = Dated.of(self._wanted.days[0], self._patterns[0])
-        return len(date_readings(_TIME.sub("", shown))) > 1 and _numbers(shown)[:3] != _numbers(own)
+        return len(date_readings(_TIME.sub("", shown))) > 1 and numbers_in(shown)[:3] != numbers_in(own)
 
     def _fail(self) -> Effect:
         raise ActionFailed(f'The {self._element} holds "{self._shown()}", and not "{self._value}".', reason="no_effect")
 
 
-def _is_prompt(words: str) -> bool:
+def is_prompt(words: str) -> bool:
     day = _TIME_PATTERN.sub("", words)
     return (is_date_pattern(day) and {"y", "m", "d"} <= set(day.lower())) or (bool(words) and not day)
 
 
-def _numbers(words: str) -> list[int]:
+def numbers_in(words: str) -> list[int]:
     return [int(each) for each in re.findall(r"\d+", words)]

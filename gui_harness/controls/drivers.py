@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from gui_harness.controls import cells, choices, codes, containers, dates, sheets, sliders, text, toggles
+from gui_harness.controls import cells, choices, codes, containers, dates, drawn_dates, sheets, sliders, text, toggles
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import INPUT_ROLES, Element
 from gui_harness.core.errors import ActionFailed
@@ -21,7 +21,7 @@ _SECONDS = 2.0
 _Typed = list[tuple[Callable[[Found, str], bool], Callable[[StepContext, Found, str], Effect | str]]]
 _TYPED: _Typed = [(codes.recognises, codes.set_value), (cells.recognises, cells.set_value)]
 # The messages of these quote the value, so they get no secret.
-_QUOTING: _Typed = [(sliders.recognises, sliders.set_value), (dates.recognises, dates.set_value)]
+_QUOTING: _Typed = [(each.recognises, each.set_value) for each in (sliders, dates, drawn_dates)]
 
 
 def enter(turn: StepContext, found: Found, value: str) -> Effect | str:

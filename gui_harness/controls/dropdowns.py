@@ -17,6 +17,7 @@ from gui_harness.core.keys import Chord
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.engine import finding
 from gui_harness.engine.finding import Found
+from gui_harness.engine.screen import difference
 from gui_harness.engine.step_context import StepContext, focused_element
 from gui_harness.grounding.element.labels import likeness, plain
 from gui_harness.grounding.element.query import readings
@@ -85,7 +86,8 @@ class Dropdown:
         """A click in the text of a list that can be typed in only puts the caret there."""
         box, scene = self._holder.box, self._source.scene
         near = [each for each in scene.overlapping(box.grow(4, 0)) if each.window == self._holder.window]
-        if self._holder.role == "textarea" or not any(each.role == "field" for each in near):
+        may_be_typed_in = any(each.role == "field" or (each.role == "combobox" and not each.live) for each in near)
+        if self._holder.role == "textarea" or not may_be_typed_in:
             return None
         ends = (each.box for each in near if each.role in ("button", "icon", "control", "combobox"))
         right = max([box.x1, *(end.x1 for end in ends if end.x1 - box.x1 <= 2 * box.height)])
@@ -121,7 +123,8 @@ class Dropdown:
         if self._screen.page:
             return [each for each in fresh if not box.contains(each.box.center)]
         beside = (each for each in fresh if each.role == "listitem" or not box.contains(each.box.center))
-        return [each for each in beside if each.live or self._area.overlaps(each.box)]
+        frames = self._source.scene.frame, self._screen.latest.frame
+        return [each for each in beside if each.live or difference(*frames, each.box.clip(self._area))]
 
     def _choose(self, description: str, *, again: bool) -> Element:
         now = self.now() or self._holder
@@ -150,7 +153,7 @@ class Dropdown:
     def _focused_field(self) -> Element | None:
         field, popup = focused_element(self._screen.observe(Depth.STRUCTURE)), self._popup()
         if field is None:
-            return self._holder if self._holder.role == "field" and not self._holder.live else None
+            return self._holder if self._holder.role in _SHOW_A_VALUE and not self._holder.live else None
         near = field.box.overlaps((self.now() or self._holder).box) or (popup and field.box.gap(popup.box) < 20)
         return field if near and "editable" in field.states else None
 

@@ -14,7 +14,9 @@ from gui_harness.engine.run_context import RunContext
 
 _CONFUSED = str.maketrans("I1|O0", "llloo")
 _INK = 60
-_BORDER = 2
+_BORDER = _CARET = 2
+# In rows: the height of an accent, and its distance from its letter.
+_ACCENT, _ACCENT_GAP = 4, 2
 _LEAST_CONFIDENCE, _CERTAIN = 0.85, 0.98
 
 
@@ -46,6 +48,14 @@ def in_field(run: RunContext, field: Box, text: str) -> str | None:
         return None
     is_plain = seen == readings[1].name and confidence >= _CERTAIN and _numbers(seen) != _numbers(text)
     return seen if is_plain or (confidence >= _LEAST_CONFIDENCE and _is_mistyped(text, seen)) else None
+
+
+def line_in(run: RunContext, field: Box) -> str:
+    """What a field seems to show."""
+    if (line := _line_in(run.desktop.capture().crop(field.grow(-_BORDER)))) is None:
+        return ""
+    frame = Frame(line)
+    return run.text.read_lines(frame, [frame.box.grow(-3)])[0].name
 
 
 def _numbers(text: str) -> list[str]:
@@ -92,13 +102,20 @@ def _line_in(inside: Pixels) -> Pixels | None:
     ink = cv2.absdiff(inside, np.full_like(inside, paper)).max(axis=2) > _INK
     rules = ink.mean(axis=1) > 0.9
     ink[rules] = False
+    # A label may float over the text.
+    rows = np.flatnonzero(ink[:, : -len(inside)].sum(axis=1) > _CARET)
+    bands = [band for band in np.split(rows, np.flatnonzero(np.diff(rows) > _ACCENT_GAP) + 1) if len(band) > _ACCENT]
+    if len(bands) == 2:
+        rules[: bands[0][-1] + 2] = True
+        ink[rules] = False
     heights = ink.sum(axis=0)
     columns = np.flatnonzero(heights)
     if len(columns) < 3:
         return None
     run = max(np.split(columns, np.flatnonzero(np.diff(columns) > 1.5 * len(inside)) + 1), key=len)
     # A caret or a border is a bar at one end, taller than any letter.
-    bars = run[heights[run] > 1.15 * heights[run[2:-2]].max(initial=0)] if len(run) > 6 else run[:0]
+    tallest = max(1.15 * heights[run[2:-2]].max(initial=0), ink[:, run[2:-2]].any(axis=1).sum())
+    bars = run[heights[run] > tallest] if len(run) > 6 else run[:0]
     ink[:, bars] = False
     run = np.setdiff1d(run, bars)
     rows = np.flatnonzero(ink[:, run].any(axis=1))

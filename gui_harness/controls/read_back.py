@@ -25,6 +25,7 @@ ARRIVAL_SECONDS = 2.0
 # An editor may describe only the part of a longer text that is in view.
 _WHOLE_UP_TO = 2000
 _WIDEST_LETTER = 12
+_DRAWN_ROLES = ("field", "combobox", "textarea")
 _OTHER = "something else"
 
 
@@ -146,7 +147,7 @@ def from_pixels(turn: StepContext, found: Found | None, change: Change, text: st
         why = describe_dialog(window, scene) if window and window.kind == "dialog" else "The field may be read-only."
         raise ActionFailed(f"Nothing arrived: the screen did not change. {why}", reason="no_effect")
     field = found.location.element if found else None
-    if found and field and field.role in ("field", "textarea") and field.live is None and _is_one_line(field, text):
+    if found and field and field.role in _DRAWN_ROLES and field.live is None and _is_one_line(field, text):
         return _from_drawn_field(turn, found, field, text)
     # Elsewhere a reading can only confirm, which is worth its time when nothing less will do.
     if run.strict and not secret and pixel_text.in_area(run, field.box if field else change.changed, text):
@@ -159,7 +160,7 @@ def from_pixels(turn: StepContext, found: Found | None, change: Change, text: st
 
 def _is_one_line(field: Element, text: str) -> bool:
     """Whether it is too short to have wrapped in a text area."""
-    return field.role == "field" or ("\n" not in text and len(text) * _WIDEST_LETTER < field.box.width)
+    return field.role != "textarea" or ("\n" not in text and len(text) * _WIDEST_LETTER < field.box.width)
 
 
 def _from_drawn_field(turn: StepContext, found: Found, field: Element, text: str) -> Effect:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from functools import partial
 
+from gui_harness.controls import drawn_sliders
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed
@@ -30,9 +31,17 @@ def set_value(turn: StepContext, found: Found, text: str) -> Effect:
     assert element is not None
     if wanted is None:
         raise ActionFailed(f"The {element} takes only a number.")
-    slider = _Slider(turn, element, wanted)
     point = turn.commit(found, activates=False).point
-    if not slider.is_set:
+    if element.live is None:
+        # Its number is read with the pointer on it.
+        turn.approve(None)
+        if turn.run.dry_run:
+            turn.begin_input()
+    slider = _Slider(turn, element, wanted)
+    if element.live is None:
+        # Pixels do not tell whether it has the keyboard, and the arrow keys could change another control.
+        slider.drag(point)
+    elif not slider.is_set:
         # This gives it the keyboard, and may move it too.
         turn.act(partial(turn.desktop.click, point), reaction=0.05)
         slider.read()
@@ -47,7 +56,7 @@ def set_value(turn: StepContext, found: Found, text: str) -> Effect:
 
 class _Slider:
     def __init__(self, turn: StepContext, element: Element, wanted: float) -> None:
-        self._turn, self.now, self._wanted = turn, element, wanted
+        self._turn, self._whole, self.now, self._wanted = turn, element, element, wanted
         # The keys that lower and raise it, and by how much.
         self._keys: tuple[str, str] | None = None
         self._step = 0.0
@@ -58,7 +67,7 @@ class _Slider:
         return math.isclose(self.value, self._wanted, abs_tol=1e-9)
 
     def read(self) -> None:
-        now = self.now.live.refresh() if self.now.live else None
+        now = self.now.live.refresh() if self.now.live else drawn_sliders.read(self._turn.run, self._whole)
         value = _number(now.value or "") if now else None
         if now is None or value is None:
             raise ActionFailed(f"The number that the {self.now} stands at cannot be read. Drag it instead.")

@@ -25,15 +25,17 @@ _ONE_LINE_ROLES = ("field", "combobox", "cell")
 _CTRL = ("ctrl",)
 
 
-def set_value(turn: StepContext, found: Found | None, text: str) -> Effect | str:
+def set_value(turn: StepContext, found: Found | None, text: str, *, clicked: bool = False) -> Effect | str:
     """Replaces a field's text. With no field, it inserts at the caret."""
     run = turn.run
-    if found:
+    if found and not clicked:
         found = _as_text_area(found) or found
         _require_writable(found.location.element)
         _require_fit(text, found.location.element)
         location = turn.commit(found, activates=False)
-        turn.act(lambda: run.desktop.click(location.point), reaction=0.05)
+        # A field that tells when it has the keyboard is asked, and need not come to rest first.
+        rest = {"quiet": 0.0} if location.element and location.element.live and location.element.role == "field" else {}
+        turn.act(lambda: run.desktop.click(location.point), reaction=0.05, **rest)
     scene = keyboard_scene(turn, calm=not found)
     field = _receiver(turn, scene) if found else focused_element(scene)
     _require_fit(text, field)
@@ -47,7 +49,8 @@ def set_value(turn: StepContext, found: Found | None, text: str) -> Effect | str
     if not text and not (replacing and old != ""):
         return "there was nothing to type"
     if replacing and old != "":
-        turn.act(partial(_select_all, turn, field), reaction=0.1)
+        is_drawn = field is not None and field.role in ("field", "combobox") and field.live is None
+        turn.act(partial(select_all, run.desktop, drawn_line=is_drawn), reaction=0.1)
     enters = not pastes and bool(re.search(r"[\n\r]", text))
     if enters:
         run.entered.require_unchanged()
@@ -113,12 +116,12 @@ def _pasting(desktop: Desktop, text: str) -> Iterator[Callable[[], None]]:
         desktop.write_clipboard(old)
 
 
-def _select_all(turn: StepContext, field: Element | None) -> None:
-    turn.run.desktop.press(Chord("a", _CTRL))
-    if field and field.role == "field" and field.live is None:
+def select_all(desktop: Desktop, *, drawn_line: bool) -> None:
+    desktop.press(Chord("a", _CTRL))
+    if drawn_line:
         # In Tk and Motif, Ctrl+A only goes to the start of the line.
-        turn.run.desktop.press(Chord("end"))
-        turn.run.desktop.press(Chord("home", ("shift",)))
+        desktop.press(Chord("end"))
+        desktop.press(Chord("home", ("shift",)))
 
 
 def _receiver(turn: StepContext, scene: Scene) -> Element | None:

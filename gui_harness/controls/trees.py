@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from gui_harness.core.effect import Effect
-from gui_harness.core.element import CONTAINER_ROLES, Element
+from gui_harness.core.element import CONTAINER_ROLES, TICKED_ROLES, Element
 from gui_harness.core.errors import ActionFailed
 from gui_harness.core.geometry import Box, Point
 from gui_harness.core.keys import Chord
@@ -17,6 +17,7 @@ from gui_harness.grounding.element.layout import in_row
 
 _SECONDS = 0.6
 _LEAST_INDENT = 6
+_INK = 60
 _ARROWS = frozenset("▼▾▽▲▴△▶▸▷►◀◂◄")
 _ROWS = ("listitem", "cell", "text")
 
@@ -69,7 +70,8 @@ class _Folding:
             return "expanded" in now.states
         others = (each for each in scene.elements if each.window == row.window and _is_worded(each))
         below = [each for each in others if each.role == row.role and each.box.center.y > now.box.y1]
-        near = (each for each in below if each.box.y0 - now.box.y1 < 2 * now.box.height)
+        # On pixels, a row's box is only its words.
+        near = (each for each in below if each.box.y0 - now.box.y1 < (2 if row.live else 4) * now.box.height)
         left = (each for each in near if each.box.x0 < now.box.x1 + 2 * now.box.height and each.box.x1 > now.box.x0)
         following = min(left, key=lambda each: each.box.y0, default=None)
         return following is not None and _start(following) >= _start(now) + _LEAST_INDENT
@@ -99,6 +101,23 @@ class _Folding:
             if not turn.run.screen.page:
                 # In GTK, the arrows alone go from column to column.
                 yield turn.act(partial(desktop.press, Chord("right" if on else "left", ("shift",))))
+        if not self._row.live and (arrow := self._drawn_arrow()):
+            yield turn.act(partial(desktop.click, arrow))
+
+    def _drawn_arrow(self) -> Point | None:
+        """The first mark before its words, unless that is a tick box."""
+        box, scene = self._row.box, self._turn.run.screen.observe(Depth.SHAPES)
+        start = _start(self._row)
+        strip = Box(start - 4 * box.height, box.y0, start - 2, box.y1).clip(self._scene.frame.box)
+        pixels = self._scene.frame.crop(strip).astype(int)
+        # A border or a highlight is the same in every row.
+        inked = (pixels.max(axis=0) - pixels.min(axis=0)).max(axis=1).tolist() if strip.area else []
+        x = next((strip.x0 + column + 2 for column, spread in enumerate(inked) if spread > _INK), None)
+        others = (each for each in scene.at(Point(x or 0, box.center.y)) if each.role != "textarea")
+        is_taken = any(
+            each.role in TICKED_ROLES or (_is_worded(each) and each.name != self._row.name) for each in others
+        )
+        return None if x is None or is_taken else Point(x, box.center.y)
 
 
 def _is_worded(element: Element) -> bool:

@@ -101,6 +101,7 @@ class RelayedDesktop(Desktop):
         points = [self._aim(point) for point in waypoints(path)]
         self._pointed = tuple(points)
         self._spacer.keep_apart(path[0])
+        self._spacer.note(path[0])
         self._do(mouse.drag, points, button, self._held(modifiers))
 
     def scroll(self, point: Point, right: int, down: int) -> None:

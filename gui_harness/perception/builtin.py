@@ -11,7 +11,7 @@ def register_sources(register: Register) -> None:
     register("dom", f"{here}.dom:DomSource", summary="The structure of web pages.")
     register("templates", f"{here}.templates:TemplateSource", summary="Components that memory has learned.")
     register("ocr", f"{here}.ocr.source:OcrSource", summary="Text read from the pixels.")
-    register("regions", f"{here}.regions:RegionSource", summary="Icons and controls proposed from edges.")
+    register("regions", f"{here}.regions:RegionSource", summary="Controls and their states, and icons.")
     # After regions, since of two shapes in one place the first keeps its role and state.
     register(
         "yolo",

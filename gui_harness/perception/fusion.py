@@ -16,6 +16,7 @@ from gui_harness.perception.thing import Thing
 
 # What is seen inside these is a thing of its own.
 _HOLDERS = CONTAINER_ROLES | {"textarea", "terminal"}
+_ONE_LINE = frozenset({"field", "combobox"})
 _SHOW_VALUES = frozenset({"field", "combobox", "cell", "slider"})
 # The ink of a dash or a full stop is far lower than its line.
 _LOWEST_LINE = 12
@@ -137,7 +138,7 @@ def _take_label(host: Thing, label: Thing) -> None:
         # What was typed into a field is not a name for it.
         host.credit(label)
         return
-    if host.role == "field" and host.depth > Depth.STRUCTURE:
+    if host.role in _ONE_LINE and host.depth > Depth.STRUCTURE:
         host.value = f"{host.value} {label.name}" if host.value else label.name
     elif not shows_value and (host.depth > Depth.STRUCTURE or _is_word(label.name)):
         host.name = host.name or label.name
@@ -177,15 +178,29 @@ def _place_shape(shape: Thing, near: list[Thing]) -> bool:
     texts = [other for other in near if other.role == "text"]
     if shape.role in TICKED_ROLES:
         return free_toggle(shape, [text for text in texts if text.depth == Depth.TEXT])
+    if shape.role == "slider":
+        return True
+    if shape.role in _ONE_LINE and (floating := next((text for text in texts if _floats(text, box)), None)):
+        _frame_label(floating, shape)
+        values = [text for text in texts if text is not floating and text.box.share_in(box) >= 0.7]
+        floating.name, floating.value = floating.value or "", values[0].name if len(values) == 1 else None
+        return False
     if sum(box.share_in(text.box.grow(2)) for text in texts) >= 0.7:
         return False
     if any(other.box.share_in(box) >= 0.7 and other.role != "icon" for other in controls):
         return False
     labels = [text for text in texts if text.box.share_in(box) >= 0.7]
-    if len(labels) == 1 and _fits(labels[0].box, box):
+    if len(labels) == 1 and (shape.role in _ONE_LINE or (shape.role != "textarea" and _fits(labels[0].box, box))):
         _frame_label(labels[0], shape)
         return False
-    return not labels or shape.role in _HOLDERS | {"field"}
+    return not labels or shape.role in _HOLDERS | _ONE_LINE
+
+
+def _floats(text: Thing, field: Box) -> bool:
+    """Whether it is a label on a field's top edge, or in its top corner over the value."""
+    box = text.box
+    is_high = field.y0 - 2 <= box.center.y and box.y1 <= field.y0 + 0.45 * field.height
+    return is_high and text.depth == Depth.TEXT and 0 <= box.x0 - field.x0 + 2 <= field.height and len(text.name) > 1
 
 
 def _remembered_role(thing: Thing, shape: Thing) -> str:
@@ -214,7 +229,8 @@ def _frame_label(label: Thing, shape: Thing) -> None:
     if label.depth > Depth.STRUCTURE:
         label.box = shape.box
         label.role = "control" if shape.role == "icon" else shape.role
-        if shape.role == "field":
+        label.states |= shape.states
+        if shape.role in _ONE_LINE:
             label.name, label.value, label.aliases = "", label.name, (label.name, *label.aliases)
     label.credit(shape)
 

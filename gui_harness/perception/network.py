@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from importlib.resources import files
 from typing import Any
+
+import numpy as np
+
+from gui_harness.core.frame import Pixels
 
 # These take inputs of any size, which DirectML and Core ML do slowly. CUDA would time every algorithm for each size.
 _GPU_PROVIDERS = {"CUDAExecutionProvider": {"cudnn_conv_algo_search": "HEURISTIC"}, "ROCMExecutionProvider": {}}
+_BATCH = 32
 
 
 def runtime() -> Any:
@@ -35,3 +42,16 @@ def open_network(data: bytes, *, gpu: bool = True) -> Any:
 
 def gpu_of(network: Any) -> str | None:
     return next((name for name in network.get_providers() if name in _GPU_PROVIDERS), None)
+
+
+class Classifier:
+    """One of our own networks, which names its classes."""
+
+    def __init__(self, file: str) -> None:
+        self._network = open_network(files(__package__).joinpath(file).read_bytes())
+        self.classes: list[str] = self._network.get_modelmeta().custom_metadata_map["classes"].split()
+
+    def odds(self, patches: Sequence[Pixels]) -> list[dict[str, float]]:
+        batches = (np.stack(patches[start : start + _BATCH]) for start in range(0, len(patches), _BATCH))
+        answers = (self._network.run(None, {"patches": each})[0] for each in batches)
+        return [dict(zip(self.classes, row, strict=True)) for answer in answers for row in answer.tolist()]

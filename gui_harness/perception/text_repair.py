@@ -30,8 +30,9 @@ def part_at_shapes(pairs: list[tuple[Thing, list[Thing]]]) -> list[Thing]:
         for text in near:
             if text.role != "text" or text.depth != Depth.TEXT or not (wall := _wall(shape, text)):
                 continue
-            before = tuple(word for word in text.words if word.box.center.x < wall.x0)
-            after = tuple(word for word in text.words if word.box.center.x >= wall.x1)
+            words = [part for word in text.words for part in _parted(word, wall)]
+            before = tuple(word for word in words if word.box.center.x < wall.x0)
+            after = tuple(word for word in words if word.box.center.x >= wall.x1)
             if before and after:
                 part = copy(text)
                 _keep_words(part, after)
@@ -42,12 +43,23 @@ def part_at_shapes(pairs: list[tuple[Thing, list[Thing]]]) -> list[Thing]:
     return parts
 
 
+def _parted(word: Word, wall: Box) -> list[Word]:
+    """A word that was read right through a shape is two."""
+    sides = [
+        tuple(each for each in word.characters if (each.box.center.x < wall.center.x) == left) for left in (True, False)
+    ]
+    if not (all(sides) and word.box.x0 < wall.x0 and wall.x1 < word.box.x1):
+        return [word]
+    boxes = word.box._replace(x1=wall.x0), word.box._replace(x0=wall.x1)
+    return [Word("".join(each.text for each in side), box, side) for side, box in zip(sides, boxes, strict=True)]
+
+
 def _wall(shape: Thing, text: Thing) -> Box | None:
     """The part of a shape that stands in a line of text: a tick box, or the left side of the input that it ends in."""
     box = shape.box
     if shape.role in TICKED_ROLES:
         return box.grow(2) if text.box.contains(box.center) else None
-    if shape.role not in ("field", "control") or not box.contains((text.box.x1, text.box.center.y)):
+    if shape.role not in ("field", "combobox", "control") or not box.contains((text.box.x1, text.box.center.y)):
         return None
     side = box._replace(x0=box.x0 - 2, x1=box.x0 + 3)
     # A selection has no margin, so that words touch its side.

@@ -24,7 +24,7 @@ _RECENT_STEPS = 14
 _MOST_ENLARGED = 6
 _MOST_APPLICATIONS = 60
 _SCENE_TOKENS = 3000
-_MARKED_ROLES = ("icon", "control", "button", "field", "checkbox", "radio")
+_MARKED_ROLES = ("icon", "control", "button", "field", "combobox", "checkbox", "radio", "switch", "slider")
 
 
 def _data(text: str, limit: int = 400) -> str:

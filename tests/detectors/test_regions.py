@@ -72,14 +72,16 @@ def test_a_check_box_inside_a_browsers_focus_ring(checked):
     assert [(shape.role, "checked" in shape.states) for shape in perceive(Frame(pixels))] == [("checkbox", checked)]
 
 
-def test_a_half_checked_box_and_a_swatch_are_not_check_boxes():
+def test_a_half_checked_box_is_mixed_and_a_swatch_is_no_check_box():
     pixels = page()
     cv2.rectangle(pixels, (20, 20), (35, 35), (120, 120, 120))
     assert roles(pixels) == ["checkbox"]
     cv2.rectangle(pixels, (24, 27), (31, 28), (0, 0, 0), -1)
     cv2.rectangle(pixels, (80, 20), (95, 35), (30, 30, 220), -1)
     cv2.rectangle(pixels, (140, 20), (155, 35), (60, 60, 60), -1)
-    assert "checkbox" not in roles(pixels)
+    assert [(each.box.x0, each.states) for each in perceive(Frame(pixels)) if each.role == "checkbox"] == [
+        (20, {"mixed"})
+    ]
 
 
 @pytest.mark.parametrize("line", [1, 2])

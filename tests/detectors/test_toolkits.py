@@ -8,16 +8,25 @@ import numpy as np
 import pytest
 
 from gui_harness import Harness
+from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box, Point
-from gui_harness.perception.regions.proposals import propose
+from gui_harness.perception.regions import proposals
+from gui_harness.perception.regions.model import ControlModel
 from tests.support.desktop import open_sandbox, start, wait_until
 
 FORM = Path(__file__).with_name("tk_form.py")
 CLAIMS = ("field", "textarea", "checkbox", "radio")
 
 
+MODEL = ControlModel()
+
+
+def propose(pixels):
+    return proposals.propose(Frame(pixels.copy()), MODEL)
+
+
 def claims(pixels):
-    return sorted((shape.role, shape.checked) for shape in propose(pixels) if shape.role in CLAIMS)
+    return sorted((shape.role, "checked" in shape.states) for shape in propose(pixels) if shape.role in CLAIMS)
 
 
 def window():
@@ -48,7 +57,9 @@ def test_the_controls_of_a_tk_form(desktop, tmp_path, theme):
     desktop.command_window(shown.id, "close")
     wait_until(lambda: not desktop.windows())
     for role, checked, place in widgets:
-        inside = [(shape.role, shape.checked) for shape in shapes if shape.box.share_in(Box.of_size(*place)) > 0.8]
+        inside = [
+            (shape.role, "checked" in shape.states) for shape in shapes if shape.box.share_in(Box.of_size(*place)) > 0.8
+        ]
         assert (role, checked) in inside, place
 
 

@@ -1,4 +1,4 @@
-"""Trains a small detector on screenshots labelled by their accessibility tree, and compares us with ultralytics."""
+"""Trains a small detector on what the collector exports, and compares us with ultralytics."""
 
 import json
 import os
@@ -18,8 +18,9 @@ from gui_harness.perception.yolo import YoloSource
 from gui_harness.perception.yolo.detection import CONFIDENCE, OVERLAP, detect
 from gui_harness.perception.yolo.export import offline_environment
 from gui_harness.perception.yolo.networks import load_network, on_torch
-from gui_harness.plugins import Box, Frame, Look, Point
+from gui_harness.plugins import Box, Frame, Look, Point, Scene
 from tests.support.desktop import open_sandbox, start, wait_until
+from training.collect_controls import collect, record
 
 pytestmark = [
     pytest.mark.heavy,
@@ -59,7 +60,7 @@ def labelled_screens(folder):
                 elements = tree.perceive(Look(frame, frame.box, (frame.box,), windows))
                 buttons = [element.box for element in elements if element.role == "button"]
                 still = (desktop.capture().pixels == frame.pixels).all()
-                return still and windows[-1].outer[:2] == corner and len(buttons) > 20 and (frame, buttons)
+                return still and windows[-1].outer[:2] == corner and len(buttons) > 20 and Scene(frame, tuple(elements))
 
             yield wait_until(labelled)
 
@@ -67,17 +68,14 @@ def labelled_screens(folder):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("yolo")
-    *lessons, (unseen, truth) = labelled_screens(folder)
-    for part in ("images", "labels"):
-        (folder / part).mkdir()
-    for index, (frame, boxes) in enumerate(lessons):
-        cv2.imwrite(str(folder / "images" / f"{index}.png"), frame.pixels)
-        width, height = frame.box[2:]
-        rows = (f"0 {b.center.x / width} {b.center.y / height} {b.width / width} {b.height / height}" for b in boxes)
-        (folder / "labels" / f"{index}.txt").write_text("\n".join(rows))
+    *lessons, last = labelled_screens(folder)
+    unseen, truth = last.frame, [each.box for each in last.of_role("button")]
+    (folder / "images").mkdir()
+    for number, scene in enumerate(lessons):
+        record(folder, "galculator", "light", number, scene)
+    # This one is for validation, and the collector then exports all.
+    collect(folder, ["thunar"], ["light"])
     cv2.imwrite(str(folder / "unseen.png"), unseen.pixels)
-    data = {"path": str(folder), "train": "images", "val": "images", "names": ["button"]}
-    (folder / "data.yaml").write_text(json.dumps(data))
     subprocess.run([sys.executable, "-c", TRAIN], cwd=folder, env=os.environ | offline_environment(folder), check=True)
     theirs = json.loads((folder / "theirs.json").read_text())
     weights = folder / "trained" / "weights" / "last.pt"

@@ -19,7 +19,7 @@ inputs = [
     ("Customer", "field", kit.Entry(textvariable=values["Customer"])),
     ("Street", "field", kit.Entry(textvariable=values["Street"])),
     ("Quantity", "field", kit.Spinbox(from_=1, to=9, textvariable=values["Quantity"])),
-    ("Colour", "", tk.OptionMenu(root, values["Colour"], *colours)),
+    ("Colour", "control", tk.OptionMenu(root, values["Colour"], *colours)),
     ("Notes", "textarea", tk.Text(width=20, height=5)),
 ]
 for row, (label, _, widget) in enumerate(inputs):
@@ -44,7 +44,7 @@ def submit():
 
 
 def describe():
-    rows = [(role or "control", False, widget) for _, role, widget in inputs] + toggles
+    rows = [(role, False, widget) for _, role, widget in inputs] + toggles
     places = [(w.winfo_rootx(), w.winfo_rooty(), w.winfo_width(), w.winfo_height()) for _, _, w in rows]
     truth.write_text(json.dumps([(*row[:2], place) for row, place in zip(rows, places, strict=True)]))
 

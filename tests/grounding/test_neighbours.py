@@ -126,3 +126,17 @@ def test_a_check_box_is_taken_off_the_first_word_of_its_label(read, columns):
     label = replace(label, words=(Word(read, label.box, letters),))
     elements = fuse([Layer(Depth.TEXT, [label]), Layer(Depth.SHAPES, [shape("checkbox", 0, 0)])])
     assert ground(scene_of(*elements), "On", purpose="check").element.role == "checkbox"
+
+
+def test_the_placeholder_of_a_field_that_was_not_seen_is_no_label_for_the_next():
+    below = shape("field", 0, 50, 300)
+    assert ground(scene_of(words("Name", 0, 0), below), "Name", purpose="type").box == below.box
+    with pytest.raises(TargetNotFound):
+        ground(scene_of(words("Name", 40, 0), below), "Name", purpose="type")
+
+
+def test_a_column_of_lines_after_a_label_is_a_list_unless_they_have_labels_of_their_own():
+    lines = [words(name, 120, 24 * row) for row, name in enumerate(("Basil", "Cheese", "Ham", "Olives"))]
+    label = words("Toppings", 0, 36)
+    assert ground(scene_of(label, *lines), "Toppings", purpose="choose").box == Box.around(each.box for each in lines)
+    assert ground(scene_of(label, words("Herb", 0, 0), *lines), "Toppings", purpose="choose").box == label.box

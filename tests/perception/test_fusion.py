@@ -1,4 +1,4 @@
-from gui_harness.core.element import Element, Word
+from gui_harness.core.element import Character, Element, Word
 from gui_harness.core.geometry import Box
 from gui_harness.core.scene import Depth
 from gui_harness.perception.fusion import Layer, fuse
@@ -119,3 +119,20 @@ def test_ids_follow_the_reading_order_of_uneven_rows():
 def test_a_tick_box_that_is_drawn_in_a_cell_is_a_thing_of_its_own():
     elements = fused(seen("tree", "cell", "", FACE), seen("regions", "checkbox", "", Box(104, 108, 118, 122)))
     assert sorted(summary(elements)) == [("cell", ""), ("checkbox", "")]
+
+
+def test_a_label_that_floats_in_a_field_names_it():
+    field = seen("regions", "field", "", Box(100, 100, 400, 156))
+    for top in (95, 108):
+        found = fused(text("Quantity", Box(114, top, 160, top + 10)), text("42", Box(114, 130, 130, 142)), field)
+        assert [(each.name, each.value) for each in found if each.role == "field"] == [("Quantity", "42")]
+    assert summary(fused(text("Quantity", Box(100, 86, 160, 98)), field)) == [("text", "Quantity"), ("field", "")]
+
+
+def test_a_word_that_was_read_through_a_switch_is_parted():
+    lefts = (100, 108, 116, 124, 180, 188)
+    letters = tuple(Character(each, Box(x, 100, x + 8, 112)) for each, x in zip("wrapOn", lefts, strict=True))
+    line = Box(100, 100, 196, 112)
+    joined = seen("ocr", "text", "wrapOn", line, words=(Word("wrapOn", line, letters),))
+    switch = seen("regions", "switch", "", Box(138, 97, 174, 115))
+    assert summary(fused(joined, switch)) == [("text", "wrap"), ("switch", ""), ("text", "On")]

@@ -73,6 +73,9 @@ def test_input_reaches_a_windows_program(desktop, work_dir):
     heard("wheel -240")
     desktop.drag_along([box[:2], (box.x1, box.y0), box[2:]])
     heard(f"drag {box.x1} {box.y0}", f"release {box.x1} {box.y1}")
+    desktop.drag_along([box[:2], (box.x0, box.y1)])
+    heard(f"release {box.x0} {box.y1}")
+    assert log.read_text("utf-8").count("double") == 1
     desktop.write_clipboard("mine")
     desktop.type_text("abc\nПривет 你好 <&>")
     desktop.press(parse_chord("ctrl+shift+y"))

@@ -15,6 +15,7 @@ from gui_harness.grounding.element.roles import LIST, Kind
 # In heights of a label: how far its tick box may stand before it.
 _TICK_REACH = 2.5
 _HELP_WORDS = 4
+_FEWEST_ROWS = 3
 _PREFIX = re.compile(r"\S*[/@$€£]|\+\d{1,3}")
 
 
@@ -57,11 +58,23 @@ def beside_label(label: Element, kind: Kind, scene: Scene) -> Element | None:
             continue
         if way == "below" and nearest.role == "control" and is_push_button(nearest):
             continue
+        if Depth.STRUCTURE not in nearest.depths and _is_next_input(nearest, way, label):
+            continue
         if not _labelled_otherwise(nearest, way, label, others):
             return nearest
     if label.role == "header" and (held := _in_next_cell(label, roles - {"control"}, scene)):
         return held
+    if kind is LIST and Depth.STRUCTURE not in label.depths:
+        return _bare_list(label, others)
     return _thumb_below(label, others) if "slider" in kind.roles else None
+
+
+def _is_next_input(control: Element, way: str, label: Element) -> bool:
+    """On pixels, whether the words may lie in a field that was not seen, or the control has a label inside itself."""
+    if control.role not in ("field", "combobox"):
+        return False
+    is_set_in = min(label.box.x0 - control.box.x0, control.box.y0 - label.box.y1) > label.box.height
+    return (way == "below" and is_set_in) or (control.depths >= {Depth.TEXT} and bool(control.name) and way == "below")
 
 
 def _completing(tick: Element, kind: Kind, others: Sequence[Element]) -> Element | None:
@@ -80,6 +93,24 @@ def _in_next_cell(header: Element, roles: frozenset[str], scene: Scene) -> Eleme
     cells = (each for each in scene.at(start) if each.role == "cell" and each.window == header.window)
     held = [each for cell in cells for each in scene.of_role(*roles) if cell.box.contains(each.box.center)]
     return held[0] if len(held) == 1 else None
+
+
+def _bare_list(label: Element, others: Sequence[Element]) -> Element | None:
+    """On pixels, a list with no frame is a column of lines after a label, which alone stands before them."""
+    box, line = label.box, label.box.height
+    texts = [other for other in others if other.role == "text"]
+    level = (each for each in texts if distance("right", each.box, box.grow(0, line)) is not None)
+    if (first := min(level, key=lambda each: box.gap(each.box), default=None)) is None:
+        return None
+    column = first.box
+    aligned = (each.box for each in texts if abs(each.box.x0 - first.box.x0) <= SLACK)
+    rows = 0
+    for row in sorted(aligned, key=first.box.gap):
+        if row.gap(column) <= 1.5 * line:
+            column, rows = Box.around([column, row]), rows + 1
+    before = column._replace(x0=box.x0, x1=column.x0 - SLACK)
+    is_its_own = rows >= _FEWEST_ROWS and not any(before.overlaps(each.box) for each in texts)
+    return replace(label, role="list", box=column, words=()) if is_its_own else None
 
 
 def _thumb_below(label: Element, others: Sequence[Element]) -> Element | None:

@@ -67,7 +67,7 @@ def _ink_box(element: Element) -> Box:
 
 def is_faint(element: Element, scene: Scene) -> bool:
     """Whether its words are grey, and hard to read. Such words in a field are only a placeholder."""
-    if not (from_pixels(element) and element.words) or element.role in ("field", "textarea"):
+    if not (from_pixels(element) and element.words) or element.role in ("field", "combobox", "textarea"):
         return False
     contrast, is_grey = _contrast(element, scene.frame)
     return contrast < _FAINT and is_grey

@@ -202,10 +202,14 @@ def _body(lines: Sequence[list[Element]], top: Box) -> list[list[Element]]:
     """The lines down to a wide blank, or to the headers of another table."""
     body: list[list[Element]] = []
     bottom = top.y1
+    # Where only the words of padded rows are seen, their even pitch shows that they belong together.
+    gaps = [after.y0 - before.y1 for before, after in pairwise([top, *(line[0].box for line in lines[:2])])]
+    is_even = len(gaps) == 2 and max(gaps) <= min(2 * _WIDEST_GAP * top.height, 1.25 * min(gaps))
+    padding = 1.25 * gaps[1] if is_even and Depth.STRUCTURE not in lines[0][0].depths else 0
     for line in lines:
         box = Box.around(each.box for each in line)
         are_headers = len(line) > 1 and all(each.role == "header" for each in line)
-        if box.y0 - bottom > _WIDEST_GAP * max(top.height, box.height) or (body and are_headers):
+        if box.y0 - bottom > max(padding, _WIDEST_GAP * max(top.height, box.height)) or (body and are_headers):
             break
         bottom = box.y1
         if not are_headers:

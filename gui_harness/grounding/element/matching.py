@@ -11,6 +11,7 @@ from gui_harness.core.element import INPUT_ROLES, TICKED_ROLES, Element
 from gui_harness.core.geometry import Point
 from gui_harness.core.scene import Scene
 from gui_harness.core.target import Target
+from gui_harness.desktops.trees.occlusion import is_painted
 from gui_harness.grounding.element.beside import beside_label
 from gui_harness.grounding.element.candidates import Candidate, Fit, candidates, from_pixels
 from gui_harness.grounding.element.columns import in_column, rows
@@ -97,7 +98,7 @@ class _Matcher:
         """A tick box may show only while the pointer is on its row."""
         frame, box = self.scene.frame, element.box
         is_tick = element.role in TICKED_ROLES and frame.box.encloses(box)
-        return not (is_tick and box.area) or bool((frame.crop(box) != frame.crop(box)[0, 0]).any())
+        return not (is_tick and box.area) or is_painted(frame, box)
 
     def _narrowed(self, found: list[Candidate], query: Query) -> list[Candidate]:
         # A label that is whole anywhere is no part of a longer one, even in the right place.

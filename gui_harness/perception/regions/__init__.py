@@ -1,4 +1,4 @@
-"""Icons and controls proposed from edges alone, with no weights."""
+"""Controls and icons from pixels: edges propose boxes, and a small model tells what each is."""
 
 from gui_harness.perception.regions.source import RegionSource
 

@@ -30,29 +30,21 @@ class Outline(NamedTuple):
 
 
 class Picture:
-    """Pixels with their grey levels and edges. An edge lies on the pixel right of or below a change."""
+    """Pixels with their edges. An edge lies on the pixel right of or below a change."""
 
     def __init__(self, pixels: Pixels) -> None:
         self.pixels = pixels if pixels.ndim == 3 else cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
         self.box = Box(0, 0, pixels.shape[1], pixels.shape[0])
-        self.grey = cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)
-        self.edges = cv2.morphologyEx(self.grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+        grey = cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)
+        self.edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
         cv2.threshold(self.edges, _EDGE_CONTRAST, 255, cv2.THRESH_BINARY, dst=self.edges)
 
     def has_edges(self, box: Box) -> bool:
         return cv2.countNonZero(cut(self.edges, box)) > 0
 
-    def is_coloured(self, x: int, y: int) -> bool:
-        channels = self.pixels[y, x].tolist()
-        return bool(max(channels) - min(channels) > 45)
-
 
 def cut(plane: Pixels, box: Box) -> Pixels:
     return plane[max(0, box.y0) : max(0, box.y1), max(0, box.x0) : max(0, box.x1)]
-
-
-def ink_box(mask: Pixels) -> Box:
-    return Box.of_size(*cv2.boundingRect(mask.view(np.uint8)))
 
 
 def _without_tall(edges: Pixels) -> Pixels:
@@ -67,9 +59,10 @@ Hole = tuple[int, int, int, int, Pixels]
 
 
 class Tracing(NamedTuple):
-    """`holes` lie in outlines that are too tall for one control. `squares` are small holes, which may be tick boxes."""
+    """`panes` are outlines that are too tall for one line, and `holes` lie in those. `squares` are small holes."""
 
     outlines: list[Outline]
+    panes: list[Box]
     holes: list[Hole]
     squares: list[Box]
 
@@ -79,14 +72,16 @@ def trace(picture: Picture) -> Tracing:
     # Tracing contours costs a tenth of labelling components, and gives their holes too.
     contours, hierarchy = cv2.findContours(edges, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if not contours:
-        return Tracing([], [], [])
+        return Tracing([], [], [], [])
     parents = hierarchy[0, :, 3].tolist()
-    outlines = {}
+    outlines, panes = {}, []
     for index, contour in enumerate(contours):
         if parents[index] < 0:
             x, y, width, height = cv2.boundingRect(contour)
             if height <= TALLEST:
                 outlines[index] = Outline(Box(x, y, x + width - 1, y + height - 1), contour, [])
+            elif width > TALLEST:
+                panes.append(Box(x, y, x + width - 1, y + height - 1))
     holes, squares = [], []
     for contour, parent in zip(contours, parents, strict=True):
         if parent < 0:
@@ -104,7 +99,7 @@ def trace(picture: Picture) -> Tracing:
             holes.append(hole)
         elif face := as_face(hole):
             outline.faces.append(face)
-    return Tracing(list(outlines.values()), holes, squares)
+    return Tracing(list(outlines.values()), panes, holes, squares)
 
 
 def as_face(hole: Hole) -> Outline | None:

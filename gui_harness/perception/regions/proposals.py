@@ -2,98 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
 
-from gui_harness.core.frame import Pixels
+from gui_harness.core.element import TICKED_ROLES
+from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
-from gui_harness.perception.regions.attached import attached_inputs
-from gui_harness.perception.regions.bevels import is_sunken
-from gui_harness.perception.regions.fields import face_role
+from gui_harness.perception.regions.candidates import THICKEST_BORDER, candidates
+from gui_harness.perception.regions.model import IS_CONTROL, ControlModel, Shape
 from gui_harness.perception.regions.outlines import TALLEST, Outline, Picture, trace
-from gui_harness.perception.regions.toggles import read_sunken, read_toggle
 
-_THICKEST_BORDER = 6
+_FRAME_HEIGHTS = range(18, 80)
 _SMALLEST_ICON = 9
 _LARGER_THAN_LETTERS = 18
 # Marks this near are one thing: the letters of a line of text, or the strokes of an icon.
 _JOIN_ACROSS, _JOIN_DOWN = 5, 2
+# The share of the smaller box that lies in the larger, when it is a part of it.
+_INSIDE = 0.8
 
 
-class Shape(NamedTuple):
-    role: str
-    box: Box
-    checked: bool = False
+def propose(frame: Frame, model: ControlModel) -> list[Shape]:
+    """The boxes count from the frame's corner."""
+    picture = Picture(frame.pixels)
+    tracing = trace(picture)
+    shapes = model.controls(Frame(picture.pixels, frame.origin), candidates(picture, tracing))
+    # The model doubts buttons that stand close together, so a frame of its own around something counts too.
+    framed = {each.box for each in tracing.outlines if each.faces and _is_frame(picture, each)}
+    controls = _one_for_each(each for each in shapes if each.confidence >= IS_CONTROL or each.box in framed)
+    taken = {each.box for each in controls}
+    marks = [each.box for each in tracing.outlines if each.box not in taken and _is_mark(each.box)]
+    return _without_parts([*controls, *(Shape("icon", box) for box in _icons(marks, picture.box))])
 
 
-def propose(pixels: Pixels) -> list[Shape]:
-    picture = Picture(pixels)
-    shapes: list[Shape] = []
-    marks: list[Box] = []
-    outlines, holes, squares = trace(picture)
-    for outline in outlines:
-        if toggle := read_toggle(picture, outline):
-            shapes.append(Shape(toggle.role, outline.box, toggle.checked))
-        elif outline.faces and (framed := list(_framed(picture, outline))):
-            shapes += framed
-        elif _is_mark(outline.box):
-            marks.append(outline.box)
-    shapes += [Shape(role, box) for role, box in attached_inputs(picture, holes)]
-    shapes += _attached_toggles(picture, squares)
-    icons = [Shape("icon", box) for box in _icons(marks, picture.box)]
-    return _without_parts(_without_selections(picture, _without_cells(shapes)), icons)
+def _is_frame(picture: Picture, outline: Outline) -> bool:
+    box = outline.box
+    is_filled = any(face.box.grow(THICKEST_BORDER).encloses(box) for face in outline.faces)
+    return is_filled and box.height in _FRAME_HEIGHTS and picture.has_edges(box.grow(-box.height // 4))
 
 
-def _framed(picture: Picture, outline: Outline) -> Iterator[Shape]:
-    """The controls that an outline borders. Several may share it, as in a spin button."""
-    for face in outline.faces:
-        if _may_be_control(face.box, outline.box) and (role := face_role(picture, face)):
-            alone = face.box.grow(_THICKEST_BORDER).encloses(outline.box)
-            yield Shape(role, outline.box if alone else face.box.grow(1))
-
-
-def _attached_toggles(picture: Picture, insides: Sequence[Box]) -> Iterator[Shape]:
-    """The highlight under the pointer may touch a sunken tick box, and take its outline."""
-    for inside in insides:
-        # A white inside runs on into the lit border, and a diamond's side corners are all edge.
-        for box in (inside.grow(1), inside.grow(1)._replace(x1=inside.x1, y1=inside.y1), inside.grow(2, 1)):
-            if is_sunken(picture, box) and (toggle := read_sunken(picture, box)):
-                yield Shape(toggle.role, box, toggle.checked)
-                break
-
-
-def _may_be_control(face: Box, outline: Box) -> bool:
-    """In a compact outline, a face that does not fill it is a patch of an icon."""
-    return outline.width >= 1.5 * outline.height or face.grow(_THICKEST_BORDER).encloses(outline)
-
-
-def _without_cells(shapes: list[Shape]) -> list[Shape]:
-    """A table's cell looks like a field, but shares its borders with one neighbour in its row and one in its column."""
-    boxes = np.array([shape.box for shape in shapes])
-
-    def is_cell(box: Box) -> bool:
-        aligned = np.abs(boxes - box) <= 2
-        touching = (boxes[:, :2] <= np.add(box[2:], 2)).all(axis=1) & (boxes[:, 2:] >= np.add(box[:2], -2)).all(axis=1)
-        column, row = aligned[:, 0] & aligned[:, 2], aligned[:, 1] & aligned[:, 3]
-        return bool((touching & column & ~row).any() and (touching & row & ~column).any())
-
-    return [shape for shape in shapes if shape.role != "field" or not is_cell(shape.box)]
-
-
-def _without_selections(picture: Picture, shapes: list[Shape]) -> list[Shape]:
-    """Selected text in a field lies on a plate, which unlike a button has no border and no margin."""
-    fields = [shape.box for shape in shapes if shape.role == "field"]
-
-    def is_selection(box: Box) -> bool:
-        if not any(field != box and field.encloses(box) for field in fields):
-            return False
-        has_border = picture.has_edges(Box(box.x0 + 1, box.y0 + 1, box.x0 + 2, box.y0 + 2))
-        return not has_border and picture.has_edges(Box(box.x0 + 2, box.y0 + 3, box.x0 + 4, box.y1 - 3))
-
-    return [shape for shape in shapes if shape.role not in ("field", "control") or not is_selection(shape.box)]
+def _one_for_each(shapes: Iterable[Shape]) -> list[Shape]:
+    """A control may be seen as its outline, its focus ring and its face. A field's face leaves out its buttons."""
+    kept: list[Shape] = []
+    for shape in sorted(shapes, key=lambda each: -each.box.area):
+        same = next(
+            (n for n, each in enumerate(kept) if each.box.overlaps(shape.box) and each.box.iou(shape.box) > 0.5), None
+        )
+        if same is None:
+            kept.append(shape)
+        elif shape.role == kept[same].role == "field":
+            kept[same] = shape
+    return kept
 
 
 def _is_mark(box: Box) -> bool:
@@ -127,28 +87,33 @@ def _has_icon_proportions(box: Box) -> bool:
     return _SMALLEST_ICON <= max(width, height) <= TALLEST and width <= 2 * height and height <= 6 * width
 
 
-def _without_parts(shapes: list[Shape], icons: list[Shape]) -> list[Shape]:
+def _without_parts(shapes: list[Shape]) -> list[Shape]:
     """Drop what is part of a control, such as its label, and frames that only group controls."""
-    if not shapes:
-        return icons
-    everything = shapes + icons
-    x0, y0, x1, y1 = np.array([shape.box for shape in everything]).T
-    dropped = np.zeros(len(everything), bool)
-    for index, (role, box, _) in enumerate(shapes):
-        within = np.logical_and.reduce((x0 >= box.x0, y0 >= box.y0, x1 <= box.x1, y1 <= box.y1))
-        within[index] = False
-        if box.width > 2 * box.height and any(
-            _stands_alone(shapes[i], box) for i in np.flatnonzero(within[: len(shapes)])
-        ):
-            dropped[index] = True
-        elif role == "field":
-            # An icon at the end of a field, which clears it or shows a password, is a target of its own.
-            dropped |= within & (x0 < box.x1 - 1.5 * box.height)
+    x0, y0, x1, y1 = np.array([shape.box for shape in shapes]).reshape(-1, 4).T
+    dropped = set()
+    for index, outer in enumerate(each for each in shapes if each.role != "icon"):
+        near = np.flatnonzero((x0 < outer.box.x1) & (x1 > outer.box.x0) & (y0 < outer.box.y1) & (y1 > outer.box.y0))
+        inside = [n for n in near.tolist() if n != index and shapes[n].box.share_in(outer.box) >= _INSIDE]
+        if outer.role not in TICKED_ROLES and any(_stands_alone(shapes[n], outer) for n in inside):
+            dropped.add(index)
         else:
-            dropped |= within
-    return [shape for shape, drop in zip(everything, dropped, strict=True) if not drop]
+            dropped.update(n for n in inside if _is_part(shapes[n], outer))
+    return [shape for index, shape in enumerate(shapes) if index not in dropped]
 
 
-def _stands_alone(inner: Shape, frame: Box) -> bool:
-    """Whether a shape in a frame is a control itself, and not the picture on a button."""
-    return inner.role != "control" or inner.box.width > 1.5 * inner.box.height or inner.box.height > 0.7 * frame.height
+def _stands_alone(inner: Shape, frame: Shape) -> bool:
+    """Whether a shape in a frame is a control itself, and not a button's picture, a field's tag or a list's row."""
+    if inner.role == "icon" or frame.role == "slider":
+        return False
+    if inner.role == "control" and (frame.role in ("field", "combobox") or inner.box.width < 1.5 * inner.box.height):
+        return False
+    if frame.role == "textarea":
+        return inner.box.width < frame.box.width - 4 * THICKEST_BORDER
+    return frame.box.width > 2 * frame.box.height and (inner.role == "control" or inner.confidence > frame.confidence)
+
+
+def _is_part(inner: Shape, outer: Shape) -> bool:
+    """What is at the end of a field, which clears it or shows a password, is a target of its own."""
+    if outer.role == "textarea":
+        return inner.role != "icon"
+    return outer.role != "field" or inner.box.x0 < outer.box.x1 - 1.5 * outer.box.height

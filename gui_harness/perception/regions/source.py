@@ -2,39 +2,39 @@
 
 from __future__ import annotations
 
-from gui_harness.plugins import Box, Context, Depth, Element, Look, Scene
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gui_harness.plugins import Context, Depth, Element, Look, Scene
+
+if TYPE_CHECKING:
+    from gui_harness.perception.regions.model import ControlModel
 
 # A control that the region cuts through is still seen whole if it ends this near.
 _MARGIN = 48
-_CONFIDENCE = {"icon": 0.4, "control": 0.5, "textarea": 0.5, "field": 0.6, "checkbox": 0.7, "radio": 0.7}
 
 
 class RegionSource:
     depth = Depth.SHAPES
 
     def __init__(self, context: Context) -> None:
-        """It has no settings, and is cheap enough to keep nothing between looks."""
+        """It has no settings."""
+
+    @cached_property
+    def _model(self) -> ControlModel:
+        from gui_harness.perception.regions.model import ControlModel
+
+        return ControlModel()
 
     def perceive(self, look: Look) -> list[Element]:
-        shapes = _shapes(look, look.region.grow(_MARGIN).clip(look.frame.box))
-        known = Scene(look.frame, look.known)
-        return [shape for shape in shapes if shape.box.overlaps(look.region) and not _is_word(shape, known)]
+        from gui_harness.perception.regions.proposals import propose
 
-
-def _shapes(look: Look, area: Box) -> list[Element]:
-    from gui_harness.perception.regions.proposals import propose
-
-    return [
-        Element(
-            role,
-            "",
-            box.shift(area.x0, area.y0),
-            ("regions",),
-            states=frozenset({"checked"} if checked else ()),
-            confidence=_CONFIDENCE[role],
+        area, known = look.region.grow(_MARGIN).clip(look.frame.box), Scene(look.frame, look.known)
+        shapes = (
+            Element(role, "", box.shift(area.x0, area.y0), ("regions",), states=states, confidence=confidence)
+            for role, box, states, confidence in (propose(look.frame.part(area), self._model) if area.area else ())
         )
-        for role, box, checked in (propose(look.frame.crop(area)) if area.area else ())
-    ]
+        return [shape for shape in shapes if shape.box.overlaps(look.region) and not _is_word(shape, known)]
 
 
 def _is_word(shape: Element, known: Scene) -> bool:

@@ -25,8 +25,6 @@ _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _NUMBERED = re.compile(r"(?<!\d)([12]\d{3}) ?[-/.年] ?(\d\d?)(?!\d)")
 _TURNS = re.compile(r"prev|next|left|right|back|forward|[‹›«»<>◀▶←→]", re.IGNORECASE)
 _ACCEPTS = re.compile("ok|apply|done", re.IGNORECASE)
-# In rows of days: how far above them the month may be written.
-_HEAD_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def sheet_in(elements: Sequence[Element]) -> Sheet | None:
     if (days := next((run for run in runs if len(run) >= 28), None)) is None:
         return None
     grid, pitch = Box.around(day.box for day in days), days[7].box.center.y - days[0].box.center.y
-    head = Box(grid.x0 - pitch, grid.y0 - _HEAD_ROWS * pitch, grid.x1 + pitch, grid.y0)
+    head = Box(grid.x0 - pitch, grid.y0 - drawn_calendars.HEAD_ROWS * pitch, grid.x1 + pitch, grid.y0)
     above = [
         each
         for each in elements

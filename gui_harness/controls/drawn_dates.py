@@ -44,7 +44,9 @@ class _DrawnField:
         patterns = [prompt.upper()] if prompt else patterns_of(old)
         if not (patterns or self._calendar()):
             # A second click at the same place would have to wait, so as not to be a double click.
-            return text.set_value(turn, self._found, value, clicked=True)
+            outcome = text.set_value(turn, self._found, value, clicked=True)
+            if not (self._calendar() or self._has_rewritten(value)):
+                return outcome
         # A field that shows 01/06/2030 does not say which is the day.
         ways = {self._wanted.written(pattern, old) for pattern in patterns} or {value}
         if len(ways) == 1 and (effect := self._type(ways.pop(), in_parts=bool(prompt))):
@@ -55,13 +57,22 @@ class _DrawnField:
             if not self._calendar():
                 self._click(point)
             if sheet := self._calendar():
+                # What was typed may still stand there, and is no sign that the day was taken.
+                typed = self._shown()
                 calendars.pick(turn, sheet, self._wanted.days[0])
                 calendars.accept(turn, self._found.scene.elements)
                 self._close_calendar()
-                if self._wanted.agrees(Moment.read(shown := self._shown())):
-                    return self._confirmed(shown)
+                for shown in (self._shown() for _ in turn.run.screen.tries(3 * _SECONDS)):
+                    if self._wanted.agrees(Moment.read(shown)) and (shown != typed or shown == old):
+                        return self._confirmed(shown)
                 break
         raise ActionFailed(f'The {self._field} shows "{self._shown()}", and not "{value}".', reason="no_effect")
+
+    def _has_rewritten(self, typed: str) -> bool:
+        """Whether a mask has made three other numbers of it."""
+        shown = self._shown()
+        shapes = {re.sub(r"\d", "0", each) for each in (shown, typed)}
+        return len(numbers_in(shown)) == 3 and len(shapes) > 1 and not self._wanted.agrees(Moment.read(shown))
 
     def _type(self, written: str, *, in_parts: bool) -> Effect | None:
         turn, box = self._turn, self._field.box
@@ -71,6 +82,9 @@ class _DrawnField:
         else:
             turn.act(partial(text.select_all, turn.desktop, drawn_line=True), reaction=0.1)
         if turn.act(partial(turn.desktop.type_text, written), quiet=0.1).changed is None:
+            return None
+        # A calendar that does not turn to the date takes no notice of the text.
+        if (sheet := self._calendar()) and sheet.month != calendars.month_of(self._wanted.days[0]):
             return None
         # The keyboard comes back, for the key that may follow.
         for chord in (Chord("tab"), Chord("tab", ("shift",))):
@@ -91,7 +105,7 @@ class _DrawnField:
         run, box = self._turn.run, self._field.box
         readings = (pixel_text.line_in(run, box), *(each.name for each in run.text.read(run.desktop.capture(), box)))
         mended = [re.sub(r"^(\d) (?=\d)", r"\1", each).replace(",", ", ").replace("  ", " ") for each in readings]
-        return next(filter(Moment.read, mended), mended[0])
+        return next((each for each in mended if Moment.read(each) or is_prompt(each)), mended[0])
 
     def _click(self, point: Point) -> None:
         self._turn.act(partial(self._turn.desktop.click, point), quiet=_SECONDS / 2, reaction=_SECONDS)

@@ -13,8 +13,8 @@ from gui_harness.core.geometry import Box, Point
 from gui_harness.engine.run_context import RunContext
 
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?%?")
-# In pixels: how far over the thumb its number may be, and how far off its middle.
-_ABOVE, _ASIDE = 56, 12
+# In pixels: how far over the thumb its number may be, how far off its middle, and the lowest digit.
+_ABOVE, _ASIDE, _LOWEST = 56, 12, 7
 _EDGE_CONTRAST = 8
 _TOOLTIP_SECONDS = 1.0
 
@@ -48,7 +48,9 @@ def _number_at(run: RunContext, thumb: Box, track: Box) -> str | None:
     """One that has others beside it is a mark on a scale."""
     area = Box(track.x0 - _ABOVE, track.y0 - _ABOVE, track.x1 + _ABOVE, track.y1)
     lines = run.text.read(run.desktop.capture(), area)
-    numbers = [word for line in lines for word in line.words if _NUMBER.fullmatch(word.text)]
+    words = (word for line in lines for word in line.words if _NUMBER.fullmatch(word.text))
+    # OCR takes a round thumb for a 0, and a piece of its side for a 1.
+    numbers = [each for each in words if each.box.y1 <= track.y0 + 2 or _LOWEST <= each.box.height < 0.7 * track.height]
     over = (each for each in numbers if abs(each.box.center.x - thumb.center.x) <= _ASIDE + each.box.width // 2)
     own = max(over, key=lambda each: each.box.y1, default=None)
     is_alone = own and sum(abs(each.box.center.y - own.box.center.y) < own.box.height for each in numbers) == 1

@@ -27,6 +27,8 @@ _SECONDS = 2.0
 _CLOSING_SECONDS = 0.4
 _SHOW_A_VALUE = ("combobox", "field")
 _ARROW = 10
+# How far to either side of its holder a list may open, in pixels.
+_REACH = 150
 _ARROW_READ = re.compile(r"\s+[vV\W]$")
 
 
@@ -41,9 +43,8 @@ class Dropdown:
         location = source.location
         self._holder = location.element or Element("control", "", location.box)
         self.options = Options(turn, self._in_list)
-        # What was there before it was opened, and where opening it changed the screen.
+        # What was there before it was opened.
         self._known: set[object] | None = None
-        self._area: Box | None = None
         self._other_popups = {self._holder.window}
         self._filter = ""
         self._offered: set[str] = set()
@@ -73,14 +74,13 @@ class Dropdown:
         self._other_popups |= {each.id for each in self._screen.windows()}
         self._known = set(map(self._identity, page.page_elements(whole=True) if page else scene.elements))
         self._press(point if page else self._arrow() or point)
-        if not self.options.all() and (field := self._focused_field()):
+        if not self.options.all() and self._focused_field():
             # A list that is typed in may open only for a key.
             self._turn.act(partial(self._turn.desktop.press, Chord("down", ("alt",) if not page else ())), quiet=0.1)
-            self._area = self._area and Box.around([self._area, field.box, self._turn.changes[-1].changed or field.box])
 
     def _press(self, point: Point) -> None:
         settling = {} if self._screen.page else {"reaction": _SECONDS, "quiet": 0.1}
-        self._area = self._turn.act(partial(self._turn.desktop.click, point), **settling).changed
+        self._turn.act(partial(self._turn.desktop.click, point), **settling)
 
     def _arrow(self) -> Point | None:
         """A click in the text of a list that can be typed in only puts the caret there."""
@@ -111,12 +111,20 @@ class Dropdown:
 
     def _identity(self, element: Element) -> object:
         """Opening a list may move the rest of a page."""
-        return (element.role, element.name) if self._screen.page else (element.name, element.box.y0 // 4)
+        if self._screen.page:
+            return element.role, element.name
+        # On pixels, the same words may be a field's value in one look and a text in the next.
+        drawn = element.words and not element.live
+        return (
+            (element.name or element.value, element.words[0].box.y0 // 4)
+            if drawn
+            else (element.name, element.box.y0 // 4)
+        )
 
     def _in_list(self, elements: Sequence[Element]) -> list[Element]:
         if popup := self._popup():
             return [each for each in elements if each.window == popup.id]
-        if self._known is None or self._area is None:
+        if self._known is None:
             return []
         box = (self.now() or self._holder).box
         fresh = (each for each in elements if self._identity(each) not in self._known)
@@ -124,7 +132,10 @@ class Dropdown:
             return [each for each in fresh if not box.contains(each.box.center)]
         beside = (each for each in fresh if each.role == "listitem" or not box.contains(each.box.center))
         frames = self._source.scene.frame, self._screen.latest.frame
-        return [each for each in beside if each.live or difference(*frames, each.box.clip(self._area))]
+        near = (
+            each for each in beside if each.live or (each.box.x0 < box.x1 + _REACH and box.x0 - _REACH < each.box.x1)
+        )
+        return [each for each in near if each.live or difference(*frames, each.box)]
 
     def _choose(self, description: str, *, again: bool) -> Element:
         now = self.now() or self._holder

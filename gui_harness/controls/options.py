@@ -117,8 +117,10 @@ class Options:
                 if len({each.box.y0 for each in before}) < _FEWEST_ROWS:
                     return False
                 area = Box.around(each.box for each in before)
+                # A stray word must not draw the pointer off the list.
+                middle = sorted((each.box.center for each in before), key=lambda point: point.y)[len(before) // 2]
                 notches = max(1, area.height // 150 if self._screen.page else len(before) // 5)
-                self._turn.act(partial(self._turn.desktop.scroll, area.center, 0, way * notches), reaction=0.15)
+                self._turn.act(partial(self._turn.desktop.scroll, middle, 0, way * notches), reaction=0.15)
                 if self.has(description):
                     return True
                 if [each.name for each in self.all(in_view=True)] == [each.name for each in before]:

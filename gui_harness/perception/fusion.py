@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -193,7 +194,12 @@ def _place_shape(shape: Thing, near: list[Thing]) -> bool:
     if len(labels) == 1 and (shape.role in _ONE_LINE or (shape.role != "textarea" and _fits(labels[0].box, box))):
         _frame_label(labels[0], shape)
         return False
-    return not labels or shape.role in _HOLDERS | _ONE_LINE
+    # A table's row has words in its middle, well apart from its first.
+    is_row = any(
+        after.box.x0 - before.box.x1 > 3 * box.height and after.box.x0 < box.x1 - box.width / 4
+        for before, after in pairwise(labels)
+    )
+    return not labels or shape.role in _HOLDERS or (shape.role in _ONE_LINE and not is_row)
 
 
 def _floats(text: Thing, field: Box) -> bool:

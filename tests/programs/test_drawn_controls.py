@@ -4,13 +4,15 @@ import calendar
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from gui_harness import Harness
 from gui_harness.controls import calendars, drawn_calendars
 from gui_harness.core.element import Element, Word
+from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
-from tests.grounding.test_element import scene_of
+from gui_harness.core.scene import Scene
 from tests.support.desktop import wait_until
 
 FORM = Path(__file__).with_name("forms") / "drawn.py"
@@ -60,8 +62,9 @@ def test_the_days_that_ocr_lost_are_placed_by_the_others():
     weeks = calendar.Calendar().monthdatescalendar(2031, 2)
     places = {day: (50 + 40 * x, 100 + 36 * y) for y, week in enumerate(weeks) for x, day in enumerate(week)}
     read = [words(str(day.day), *place) for day, place in places.items() if day.day not in (1, 3, 7, 11)]
-    head = [words("<", 50, 40), words("Febr uary 2031", 170, 40), words(">", 290, 40)]
-    sheet = calendars.sheet_in(drawn_calendars.parts(scene_of(*head, *read)))
+    title, pixels = words("Febr uary 2031", 170, 40), np.full((400, 400, 3), 255, np.uint8)
+    pixels[34:46, 46:54] = pixels[34:46, 286:294] = 0
+    sheet = calendars.sheet_in(drawn_calendars.parts(Scene(Frame(pixels), (title, *read))))
     assert (sheet.month, len(sheet.arrows)) == (12 * 2031 + 1, 2)
     assert [each.box.center for each in sheet.days[:28]] == [place for day, place in places.items() if day.month == 2]
-    assert drawn_calendars.parts(scene_of(*head, *read[:9])) == []
+    assert drawn_calendars.parts(Scene(Frame(pixels), (title, *read[:9]))) == []

@@ -116,7 +116,7 @@ def _bare_list(label: Element, others: Sequence[Element]) -> Element | None:
 def _thumb_below(label: Element, others: Sequence[Element]) -> Element | None:
     """A slider may be known only by its thumb, which stands anywhere along the line under its label."""
     box, line = label.box, label.box.height
-    strip = Box(box.x0 - line, box.y1, box.x0 + 60 * line, box.y1 + 2 * line)
+    strip = Box(box.x0 - line, box.y1, box.x0 + 60 * line, box.y1 + (2 if label.live else 3) * line)
     thumbs = [other for other in others if other.role == "slider" and strip.overlaps(other.box)]
     return thumbs[0] if len(thumbs) == 1 and not re.search(r"[^\W\d]", thumbs[0].name) else None
 

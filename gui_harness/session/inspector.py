@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -23,6 +24,7 @@ _LEAST_LIKENESS = 45
 # A match that is this far behind the best is not near.
 _MOST_BEHIND = 20
 _LONGEST_LABEL = 100
+_REACTION_SECONDS = 0.2
 Control = dict[str, Any]
 
 
@@ -32,10 +34,21 @@ class Inspector:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._seen: tuple[Any, Scene] | None = None
+        self._clicked_password = False
 
     def forget(self) -> None:
         """After input, which may change what the pixels do not show, such as where the keyboard is."""
         self._seen = None
+
+    @contextmanager
+    def moving_keyboard(self, clicked: Point | None) -> Iterator[None]:
+        """Around a click or a key. A program takes a moment to say where the keyboard has gone."""
+        under = self.scene().at(clicked) if clicked else ()
+        self._clicked_password = any("password" in each.states for each in under)
+        before = self._session.screen.glance()
+        yield
+        self._session.screen.settle(before, reaction=_REACTION_SECONDS)
+        self.forget()
 
     def scene(self) -> Scene:
         frame = self._session.capture()
@@ -81,7 +94,7 @@ class Inspector:
         """Where nothing says which field has the keyboard, any password field in view may have it."""
         elements = self.scene().elements
         focused = [each for each in elements if "focused" in each.states and each.role in INPUT_ROLES]
-        return any("password" in each.states for each in focused or elements)
+        return self._clicked_password or any("password" in each.states for each in focused or elements)
 
     def _usable(self) -> list[Element]:
         return [each for each in self.scene().elements if each.role not in CONTAINER_ROLES]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 
 from gui_harness.core.desktop import Desktop
 from gui_harness.core.geometry import Point
@@ -19,9 +20,9 @@ def recorded(
     for action in actions:
         # Named first, on the screen that the person saw.
         entries = list(_entries(action, inspector))
-        action.send(desktop)
-        if isinstance(action, Click | Press):
-            inspector.forget()
+        clicked = action.point if isinstance(action, Click) else None
+        with inspector.moving_keyboard(clicked) if isinstance(action, Click | Press) else nullcontext():
+            action.send(desktop)
         yield from ({key: redact(text) for key, text in entry.items()} for entry in entries)
 
 

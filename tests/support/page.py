@@ -53,7 +53,7 @@ def written(page):
 def expect_written(page, text):
     with contextlib.suppress(AssertionError):
         wait_until(lambda: page.wait_for_timeout(20) or written(page) == text, PATIENCE)
-    assert written(page) == text
+    assert written(page) == text, written(page)
 
 
 def started_by(page, action):

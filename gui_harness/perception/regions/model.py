@@ -16,8 +16,8 @@ from gui_harness.perception.regions.patches import patch, surroundings
 _NO_ROLES = ("none", "disabled")
 # How likely it must be that a box is a control, that a tick is as it seems, and that a framed box is a field.
 IS_CONTROL, _STATE_IS_RIGHT, _MAY_BE_FIELD = 0.5, 0.85, 0.15
-# With a smaller share of its odds for an input, it may be a button.
-_IS_INPUT = 0.9
+# With a smaller share of its odds for an input, it may be a button, unless it is this many times as long as high.
+_IS_INPUT, _LONG = 0.9, 7
 
 
 class Shape(NamedTuple):
@@ -54,7 +54,8 @@ def _shape(box: Box, odds: Mapping[str, float]) -> Shape | None:
         confidence = sum(odds.get(f"{each}:{state}" if state else each, 0) for each in TICKED_ROLES)
         return Shape(role, box, frozenset({state} - {""}), confidence) if confidence >= _STATE_IS_RIGHT else None
     if role == "field":
-        is_plain = confidence >= _MAY_BE_FIELD and odds[role] + odds["combobox"] >= _IS_INPUT * confidence
+        is_input = odds[role] + odds["combobox"] >= _IS_INPUT * confidence or box.width >= _LONG * box.height
+        is_plain = is_input and confidence >= _MAY_BE_FIELD
     else:
         is_plain = role != "button" and confidence >= IS_CONTROL
     # Pixels do not tell a button from a key, a tab or a chip.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from gui_harness.plugins import Context, Depth, Element, Look, Scene
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 # A control that the region cuts through is still seen whole if it ends this near.
 _MARGIN = 48
+# In pixels, and in heights of a line.
+_FRAME, _COLUMN_GAP = 2, 4
 
 
 class RegionSource:
@@ -34,7 +37,22 @@ class RegionSource:
             Element(role, "", box.shift(area.x0, area.y0), ("regions",), states=states, confidence=confidence)
             for role, box, states, confidence in (propose(look.frame.part(area), self._model) if area.area else ())
         )
-        return [shape for shape in shapes if shape.box.overlaps(look.region) and not _is_word(shape, known)]
+        shown = (shape for shape in shapes if shape.box.overlaps(look.region))
+        return [shape for shape in shown if not (_is_word(shape, known) or _is_pane(shape, known, look))]
+
+
+def _is_pane(shape: Element, known: Scene, look: Look) -> bool:
+    """The model takes a window, or a panel of labels, for an input. An input's lines stand one under another."""
+    if shape.role not in ("textarea", "field"):
+        return False
+    if any(shape.box.encloses(window.box.grow(-_FRAME)) and window.box.iou(shape.box) > 0.8 for window in look.windows):
+        return True
+    inside = known.overlapping(shape.box) if known.elements and shape.role == "textarea" else ()
+    texts = [each.box for each in inside if each.role == "text" and shape.box.encloses(each.box)]
+    return any(
+        abs(one.y1 - other.y1) < one.height / 2 and other.x0 - one.x1 > _COLUMN_GAP * one.height
+        for one, other in pairwise(texts)
+    )
 
 
 def _is_word(shape: Element, known: Scene) -> bool:

@@ -189,7 +189,7 @@ def _best_arrow(sheet: Sheet, way: int, learned: dict[int, int]) -> int | None:
     def expected(index: int) -> int:
         words = _words(sheet.arrows[index])
         said = re.search(r"(next|right|forward|[›»>▶→])|prev|left|back|[‹«<◀←]", words, re.IGNORECASE)
-        forward = bool(said[1]) if said else index == len(sheet.arrows) - 1 or index > len(sheet.arrows) / 2
+        forward = bool(said[1]) if said else index == len(sheet.arrows) - 1 or index >= len(sheet.arrows) / 2
         is_outer = len(sheet.arrows) == 4 and index in (0, 3)
         return learned.get(index, (12 if is_outer or "year" in words.lower() else 1) * (1 if forward else -1))
 

@@ -30,7 +30,8 @@ def parts(scene: Scene) -> list[Element]:
     grid = Box.around(days)
     window = next(each.window for each in scene.overlapping(grid) if each.words)
     numbered = (Element("text", str(day), box, window=window) for day, box in enumerate(days, 1))
-    worded = [each for each in scene.elements if len(each.name) > 1 and not grid.contains(each.box.center)]
+    outside = (each for each in scene.elements if not grid.contains(each.box.center))
+    worded = [each for each in outside if len(each.name or each.value or "") > 1]
     pitch = days[_WEEK].y0 - days[0].y0
     # Further out lie the form's own controls.
     head = Box(grid.x0, grid.y0 - HEAD_ROWS * pitch, grid.x1, grid.y0).grow(grid.width // 28, 0).clip(scene.frame.box)

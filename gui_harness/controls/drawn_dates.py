@@ -84,7 +84,10 @@ class _DrawnField:
         if turn.act(partial(turn.desktop.type_text, written), quiet=0.1).changed is None:
             return None
         # A calendar that does not turn to the date takes no notice of the text.
-        if (sheet := self._calendar()) and sheet.month != calendars.month_of(self._wanted.days[0]):
+        sheets = (self._calendar() for _ in turn.run.screen.tries(3 * _SECONDS))
+        if all(sheet and sheet.month != calendars.month_of(self._wanted.days[0]) for sheet in sheets):
+            text.select_all(turn.desktop, drawn_line=True)
+            turn.act(partial(turn.desktop.press, Chord("backspace")), quiet=0.1)
             return None
         # The keyboard comes back, for the key that may follow.
         for chord in (Chord("tab"), Chord("tab", ("shift",))):

@@ -39,12 +39,13 @@ def on_pixels(turn: StepContext, description: str) -> Found | None:
     query = next((each for each in readings(target) if each.kind and each.kind.word == "table"), None)
     if query is None or query.relations or query.ordinal:
         return None
-    scene = turn.run.screen.observe(Depth.STRUCTURE)
-    window = scene.window(turn.run.window) or scene.focused_window
-    box = window.box if window else scene.frame.box
-    if any(each.box.overlaps(box) and (not window or each.window == window.id) for each in scene.of_role("table")):
-        return None
-    scene = turn.run.screen.observe(Depth.TEXT)
+    # A program that is still loading may give its table only while the text is being read.
+    for depth in (Depth.STRUCTURE, Depth.TEXT):
+        scene = turn.run.screen.observe(depth)
+        window = scene.window(turn.run.window) or scene.focused_window
+        box = window.box if window else scene.frame.box
+        if any(each.box.overlaps(box) and (not window or each.window == window.id) for each in scene.of_role("table")):
+            return None
     if query.label:
         titles = [each for each in scene.overlapping(box) if plain(each.name).casefold() == query.label.casefold()]
         if len(titles) != 1:

@@ -132,7 +132,7 @@ def test_a_still_window_is_hardly_asked_again(gui, monkeypatch):
     start(gui.desktop, "galculator")
     gui.find("button", "7")
     asked, ask = [], Connection._ask
-    monkeypatch.setattr(Connection, "_ask", lambda self, name, calls: asked.extend(calls) or ask(self, name, calls))
+    monkeypatch.setattr(Connection, "_ask", lambda *args: asked.extend(args[2]) or ask(*args))
 
     def is_cheap():
         asked.clear()

@@ -1,6 +1,10 @@
 """Tables and documents of desktop programs. Their own data is the judge."""
 
 import json
+import os
+import signal
+import threading
+import time
 from pathlib import Path
 
 import openpyxl
@@ -68,3 +72,16 @@ def test_a_spreadsheet_gives_what_it_shows(tmp_path):
     assert rows_of(result, "part") == [["A", "B"], ["bad", "#DIV/0!"], ["blank", ""]]
     assert rows_of(result, "all")[4:] == [[str(n), str(n)] for n in range(60)]
     assert (result.values["error"], result.values["after"]) == ("#DIV/0!", "mine")
+
+
+def test_a_busy_program_is_waited_for_and_not_read_from_its_pixels(tmp_path):
+    (tmp_path / "rows.json").write_text(json.dumps([HEADER, *ROWS[:3]]))
+    with Harness("sandbox", work_dir=tmp_path, timeout=30) as gui:
+        assert gui.run(f'{QT}; expect "Shop 2"').success
+        pid = gui.observe().focused_window.pid
+        os.kill(pid, signal.SIGSTOP)
+        threading.Timer(3, os.kill, (pid, signal.SIGCONT)).start()
+        time.sleep(0.5)
+        result = gui.run("read the table as t")
+    assert rows_of(result) == [HEADER, *ROWS[:3]]
+    assert result.history[-1].effect != "unconfirmed"

@@ -17,7 +17,7 @@ from gui_harness.perception.accessibility.calls import Call, Steps, Unresponsive
 T = TypeVar("T")
 
 # A program that says nothing for this long is passed over until it answers.
-_PATIENCE = 1.0
+PATIENCE = 1.0
 _LONGEST_READING = 10.0
 # More calls than this at once can fill the socket, which breaks the connection.
 _IN_FLIGHT = 48
@@ -45,7 +45,7 @@ class BusThread:
 
     async def _connect(self, address: str) -> Connection | None:
         try:
-            bus = await asyncio.wait_for(MessageBus(address).connect(), _PATIENCE)
+            bus = await asyncio.wait_for(MessageBus(address).connect(), PATIENCE)
         except (OSError, EOFError, AuthError, DBusError, InvalidAddressError):
             return None
         self._buses.add(bus)
@@ -59,7 +59,7 @@ class BusThread:
         if bus.connected:
             bus.disconnect()
         with suppress(OSError, EOFError):
-            await asyncio.wait_for(bus.wait_for_disconnect(), _PATIENCE)  # type: ignore[no-untyped-call]
+            await asyncio.wait_for(bus.wait_for_disconnect(), PATIENCE)  # type: ignore[no-untyped-call]
 
     def close(self) -> None:
         if self._loop.is_closed():
@@ -78,6 +78,13 @@ class _Batch:
         self.replies: list[Any] = [None] * len(calls)
         self.missing = len(calls)
         self.done = asyncio.get_running_loop().create_future()
+        self.heard_at = time.monotonic()
+
+    async def is_answered(self, patience: float) -> bool:
+        """Waits until the last reply has come, or none has for this long."""
+        while self.missing and (left := self.heard_at + patience - time.monotonic()) > 0:
+            await asyncio.wait([self.done], timeout=left)
+        return not self.missing
 
 
 class Connection:
@@ -95,40 +102,41 @@ class Connection:
     def connected(self) -> bool:
         return self._bus.connected
 
-    def ask(self, destination: str, calls: Sequence[Call]) -> list[Any]:
+    def ask(self, destination: str, calls: Sequence[Call], patience: float = PATIENCE) -> list[Any]:
         """The replies in order, with None for each error. Raises `Unresponsive`, at once if it did so before."""
-        return self._thread.run(self._ask(destination, calls)) if calls else []
+        return self._thread.run(self._ask(destination, calls, patience)) if calls else []
 
-    def run(self, destination: str, steps: Steps[T]) -> T:
+    def run(self, destination: str, steps: Steps[T], patience: float) -> T:
         """Carry out a whole reading on the bus's thread, which spares each of its batches two changes of thread."""
-        return self._thread.run(self._run(destination, steps))
+        return self._thread.run(self._run(destination, steps, patience))
 
     def close(self) -> None:
         self._thread.disconnect(self._bus)
 
-    async def _run(self, destination: str, steps: Steps[T]) -> T:
-        deadline = time.monotonic() + _LONGEST_READING
+    async def _run(self, destination: str, steps: Steps[T], patience: float) -> T:
+        deadline = time.monotonic() + patience + _LONGEST_READING
         try:
             asked = next(steps)
             while time.monotonic() < deadline:
-                asked = steps.send(await self._ask(destination, asked))
+                asked = steps.send(await self._ask(destination, asked, patience))
         except StopIteration as finished:
             result: T = finished.value
             return result
         raise Unresponsive
 
-    async def _ask(self, destination: str, calls: Sequence[Call]) -> list[Any]:
+    async def _ask(self, destination: str, calls: Sequence[Call], patience: float) -> list[Any]:
+        if unanswered := self._silent.get(destination):
+            await unanswered.is_answered(patience)
         if destination in self._silent or not self._bus.connected:
             raise Unresponsive
         batch = _Batch(destination, calls)
         for _ in range(min(_IN_FLIGHT, len(calls))):
             self._send_next(batch)
-        while missing := batch.missing:
-            await asyncio.wait([batch.done], timeout=_PATIENCE)
-            if batch.missing == missing:
-                batch.unsent = iter(())
-                self._silent[destination] = batch
-                raise Unresponsive
+        if not await batch.is_answered(patience):
+            # Only those in flight are still to come.
+            batch.missing -= sum(1 for _ in batch.unsent)
+            self._silent[destination] = batch
+            raise Unresponsive
         return batch.replies
 
     def _send_next(self, batch: _Batch) -> None:
@@ -152,7 +160,7 @@ class Connection:
         if message.message_type is MessageType.METHOD_RETURN and message.body:
             body = unpack_variants(message.body) if "v" in message.signature else message.body
             batch.replies[index] = body[0] if len(body) == 1 else body
-        batch.missing -= 1
+        batch.missing, batch.heard_at = batch.missing - 1, time.monotonic()
         if batch.missing:
             self._send_next(batch)
         else:

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from gui_harness.core.element import Window
 from gui_harness.desktops.trees.matching import match_windows
 from gui_harness.desktops.trees.node import Node, Placement
 from gui_harness.perception.accessibility import calls
+from gui_harness.perception.accessibility.bus import PATIENCE, BusThread, Connection
 from gui_harness.perception.accessibility.calls import Steps, Unresponsive, path_of, together
 from gui_harness.perception.accessibility.freshness import Moment
 from gui_harness.perception.accessibility.node import read_node
 from gui_harness.perception.accessibility.scanner import Scanner
 from gui_harness.perception.accessibility.toolkits import toolkit_of
 
-if TYPE_CHECKING:
-    from gui_harness.perception.accessibility.bus import BusThread, Connection
-
 T = TypeVar("T")
 
 _MOST_WINDOWS = 200
+# In seconds. While it is busy, the program with the keyboard takes no input either, and its pixels say less.
+_PATIENCE_AT_WORK = 5.0
 
 
 class Tree(NamedTuple):
@@ -41,9 +41,13 @@ class Program:
         self._windows: Sequence[Window] = ()
         self._still_since = self._expires = 0.0
 
+    @property
+    def _patience(self) -> float:
+        return _PATIENCE_AT_WORK if any(each.focused and each.pid == self.pid for each in self._windows) else PATIENCE
+
     def run(self, steps: Steps[T]) -> T:
         """Carry out a reading. Raises `Unresponsive`."""
-        return self._connect().run(self._name, self._toolkit.translated(steps))
+        return self._connect().run(self._name, self._toolkit.translated(steps), self._patience)
 
     def _connect(self) -> Connection:
         """A program's own socket saves each call two passes through the bus."""
@@ -52,7 +56,7 @@ class Program:
             about = [calls.get(calls.ROOT, "Application", name) for name in ("ToolkitName", "Version")]
             about.append(calls.get(calls.ROOT, "Accessible", "Name"))
             socket = calls.method(calls.ROOT, "Application", "GetApplicationBusAddress")
-            *names, address = self._shared.ask(self._name, [*about, socket])
+            *names, address = self._shared.ask(self._name, [*about, socket], self._patience)
             self._toolkit = toolkit_of(" ".join(map(str, names)))
             self._connection = (self._thread.connect(address) if isinstance(address, str) else None) or self._shared
         return self._connection

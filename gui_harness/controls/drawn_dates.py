@@ -9,6 +9,7 @@ from functools import partial
 from gui_harness.controls import calendars, pixel_text, text
 from gui_harness.controls.dates import Moment, is_prompt, numbers_in, patterns_of
 from gui_harness.controls.drawn_calendars import parts
+from gui_harness.controls.keys import guard_keys, keyboard_scene
 from gui_harness.core.effect import Effect
 from gui_harness.core.element import Element
 from gui_harness.core.errors import ActionFailed
@@ -35,9 +36,12 @@ def set_value(turn: StepContext, found: Found, value: str) -> Effect | str:
 class _DrawnField:
     def __init__(self, turn: StepContext, found: Found, field: Element, wanted: Moment) -> None:
         self._turn, self._found, self._field, self._wanted = turn, found, field, wanted
+        # A calendar that was there before is a part of the page.
+        self._has_other_calendar = calendars.sheet_in(parts(found.scene)) is not None
 
     def set(self, value: str) -> Effect | str:
         turn, box, old = self._turn, self._field.box, self._field.value or ""
+        turn.run.secrets.require_home(value, turn.desktop)
         self._click(turn.commit(self._found, activates=False).point)
         # A prompt such as MM/DD/YYYY may show only now.
         prompt = next(filter(is_prompt, (old, self._shown())), "")
@@ -79,14 +83,15 @@ class _DrawnField:
         if in_parts:
             # The keys go into the part that is clicked.
             self._click(Point(box.x0 + min(box.height // 2, box.width // 8), box.center.y))
-        else:
-            turn.act(partial(text.select_all, turn.desktop, drawn_line=True), reaction=0.1)
+        guard_keys(turn, keyboard_scene(turn, calm=False), [])
+        if not in_parts:
+            self._select_all()
         if turn.act(partial(turn.desktop.type_text, written), quiet=0.1).changed is None:
             return None
         # A calendar that does not turn to the date takes no notice of the text.
         sheets = (self._calendar() for _ in turn.run.screen.tries(3 * _SECONDS))
         if all(sheet and sheet.month != calendars.month_of(self._wanted.days[0]) for sheet in sheets):
-            text.select_all(turn.desktop, drawn_line=True)
+            self._select_all()
             turn.act(partial(turn.desktop.press, Chord("backspace")), quiet=0.1)
             return None
         # The keyboard comes back, for the key that may follow.
@@ -97,6 +102,9 @@ class _DrawnField:
         held = Moment.read(shown)
         is_swapped = held is not None and len(held.days) > 1 and numbers_in(shown) != numbers_in(written)
         return self._confirmed(shown) if self._wanted.agrees(held) and not is_swapped else None
+
+    def _select_all(self) -> None:
+        self._turn.act(partial(text.select_all, self._turn.desktop, drawn_line=True), reaction=0.1)
 
     def _confirmed(self, shown: str) -> Effect:
         run, box = self._turn.run, self._field.box
@@ -114,8 +122,7 @@ class _DrawnField:
         self._turn.act(partial(self._turn.desktop.click, point), quiet=_SECONDS / 2, reaction=_SECONDS)
 
     def _calendar(self) -> calendars.Sheet | None:
-        """The field's own. One that was there before is a part of the page."""
-        return None if calendars.sheet_in(parts(self._found.scene)) else calendars.look(self._turn)
+        return None if self._has_other_calendar else calendars.look(self._turn)
 
     def _close_calendar(self) -> None:
         self._turn.run.screen.rest(_SECONDS / 2)

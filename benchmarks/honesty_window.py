@@ -1,4 +1,4 @@
-"""Draws and obeys forms of honesty_forms.py in Qt. It is run by the system's Python.
+"""Draws and obeys forms of honesty_case.py in Qt. It is run by the system's Python.
 
 Each line on its socket is a form to show, or null. It answers with the record of the form before.
 """

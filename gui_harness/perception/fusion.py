@@ -235,7 +235,6 @@ def _frame_label(label: Thing, shape: Thing) -> None:
     if label.depth > Depth.STRUCTURE:
         label.box = shape.box
         label.role = "control" if shape.role == "icon" else shape.role
-        label.states |= shape.states
         if shape.role in _ONE_LINE:
             label.name, label.value, label.aliases = "", label.name, (label.name, *label.aliases)
     label.credit(shape)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from gui_harness.controls.drivers import VALUE_ROLES
@@ -78,7 +77,6 @@ def showings(scene: Scene, text: str) -> Showings:
     return found
 
 
-@lru_cache(8)
 def _whole(text: str) -> re.Pattern[str]:
     # Scripts from here on are written with no spaces between words.
     letter = r"[^\W\u2e80-\U0010ffff]"

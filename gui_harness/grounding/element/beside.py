@@ -74,7 +74,7 @@ def _is_next_input(control: Element, way: str, label: Element) -> bool:
     if control.role not in ("field", "combobox"):
         return False
     is_set_in = min(label.box.x0 - control.box.x0, control.box.y0 - label.box.y1) > label.box.height
-    return (way == "below" and is_set_in) or (control.depths >= {Depth.TEXT} and bool(control.name) and way == "below")
+    return way == "below" and (is_set_in or (Depth.TEXT in control.depths and bool(control.name)))
 
 
 def _completing(tick: Element, kind: Kind, others: Sequence[Element]) -> Element | None:

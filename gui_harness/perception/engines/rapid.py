@@ -1,4 +1,4 @@
-"""The PP-OCR recogniser that ships in the rapidocr wheel, run directly on onnxruntime."""
+"""The PP-OCR recogniser of the rapidocr wheel, run directly on onnxruntime, for what our own is not sure of."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ from gui_harness.core.errors import PluginUnavailable
 from gui_harness.core.frame import Frame, Pixels
 from gui_harness.core.protocols import Context
 from gui_harness.core.text import TextLine
+from gui_harness.perception.engines.ctc import decode
+from gui_harness.perception.engines.latin import LatinRecogniser
 from gui_harness.perception.network import gpu_of, gpu_providers, open_network
 from gui_harness.perception.ocr.spacing import Glyph
 from gui_harness.perception.ocr.strip_scanner import StripScanner
@@ -39,6 +41,7 @@ class RapidEngine:
 
     def __init__(self, context: Context) -> None:
         self._session = _open_session(_model_file(), context.cache_dir)
+        self._latin = LatinRecogniser()
         self.gpu = gpu_of(self._session)
         self._input = self._session.get_inputs()[0].name
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
@@ -54,7 +57,10 @@ class RapidEngine:
             return list(pool.map(self._read_strip, inks))
 
     def _read_strip(self, ink: Pixels) -> list[Glyph]:
-        """Wide blanks are closed up first: they cost time, and the network loses letters beside them."""
+        return self._latin.read(ink) or self._read_closed_up(ink)
+
+    def _read_closed_up(self, ink: Pixels) -> list[Glyph]:
+        """Wide blanks cost time, and the network loses letters beside them."""
         inked = (ink.max(axis=0, keepdims=True) > 40).view(np.uint8)
         kept = np.flatnonzero(cv2.dilate(inked, np.ones((1, len(ink) // 3 * 2 + 3), np.uint8)))
         if len(kept) in (0, ink.shape[1]):
@@ -91,23 +97,8 @@ class RapidEngine:
         top, left = (_HEIGHT - size[1]) // 2, (picture.shape[3] - size[0]) // 2
         picture[0, :, top : top + size[1], left : left + size[0]] -= scaled * np.float32(2 / 255)
         odds = self._session.run(None, {self._input: picture})[0][0]
-        return [glyph._replace(x=(glyph.x * _STEP - left) * width / size[0]) for glyph in self._decode(odds)]
-
-    def _decode(self, odds: Pixels) -> list[Glyph]:
-        """Greedy CTC: steps in a row with one answer are one character. Places are in steps."""
-        glyphs: list[Glyph] = []
-        space, previous = 0.0, 0
-        for step, best in enumerate(odds.argmax(axis=1).tolist()):
-            space, confidence = max(space, float(odds[step, -1])), float(odds[step, best])
-            if self._alphabet[best].strip():
-                if best == previous:
-                    last = glyphs[-1]
-                    glyphs[-1] = last._replace(x=last.x + 0.5, confidence=max(confidence, last.confidence))
-                else:
-                    glyphs.append(Glyph(self._alphabet[best], step + 0.3, confidence, space))
-                space = 0.0
-            previous = best
-        return glyphs
+        glyphs = decode(odds, self._alphabet)
+        return [glyph._replace(x=(glyph.x * _STEP - left) * width / size[0]) for glyph in glyphs]
 
 
 def _certainty(glyphs: Sequence[Glyph]) -> float:

@@ -65,7 +65,7 @@ def find_strips(patch: Pixels) -> list[tuple[Box, Strip]]:
         return []
     edges = [0, *_borders(ink, paper), ink.shape[1]]
     boxes = [box for x0, x1 in pairwise(edges) for box in _divide(ink, Box(x0, 0, x1, len(ink)))]
-    return [(box, Strip(_stretch(cut(ink, box)))) for box in boxes if not _is_blot(cut(ink, box))]
+    return [(box, Strip(stretch(cut(ink, box)))) for box in boxes if not _is_blot(cut(ink, box))]
 
 
 def line_strip(frame: Frame, line: Box) -> tuple[Box, Strip] | None:
@@ -78,10 +78,10 @@ def line_strip(frame: Frame, line: Box) -> tuple[Box, Strip] | None:
     for erase in (erase_bars, erase_underline):
         if box and erase(cut(ink, box)):
             box = _tight(ink, box)
-    return (box.shift(line.x0, line.y0), Strip(_stretch(cut(ink, box)))) if box else None
+    return (box.shift(line.x0, line.y0), Strip(stretch(cut(ink, box)))) if box else None
 
 
-def _stretch(ink: Pixels) -> Pixels:
+def stretch(ink: Pixels) -> Pixels:
     """Each word is brought to full strength by itself, so that a dim comment reads as well as the code before it."""
     peaks = ink.max(axis=0, keepdims=True)
     nearby = cv2.dilate(peaks, np.ones((1, ink.shape[0] // 2 * 2 + 1), np.uint8))

@@ -59,6 +59,34 @@ def shaded(alpha, rng):
     return np.dstack([paint, cover]).astype(np.float32)
 
 
+def is_open(picture):
+    """Whether it is a drawing with no holes, which a fatter line would fill."""
+    paper = np.pad(picture[..., 3] < 128, 1, constant_values=1).view(np.uint8)
+    return max(picture.shape) == 48 and cv2.connectedComponents(paper)[0] == 2
+
+
+def as_sign(picture, rng):
+    """A flat sign, such as an arrow, as older desktops draw it: fat, or pale on a coloured disc or tile."""
+    alpha = picture[..., 3]
+    fat = cv2.dilate(np.pad(alpha, 4), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (rng.randint(2, 7),) * 2))
+    x, y, width, height = cv2.boundingRect(fat)
+    if rng.random() < 0.5:
+        layer = shaded(fat.astype(np.float32) / 255, rng)
+    else:
+        badge, scale = np.zeros((56, 56), np.uint8), rng.uniform(26, 38) / max(width, height)
+        if rng.random() < 0.7:
+            cv2.circle(badge, (28, 28), 25, 255, -1, cv2.LINE_AA)
+        else:
+            badge[4:-4, 4:-4] = 255
+        move = [[scale, 0, 28 - scale * (x + width / 2)], [0, scale, 28 - scale * (y + height / 2)]]
+        sign = cv2.warpAffine(fat, np.array(move), (56, 56))[..., None] / np.float32(255)
+        layer = shaded(badge.astype(np.float32) / 255, rng)
+        layer += sign * (np.array([250, 250, 250, 1], np.float32) - layer)
+    layer = cv2.resize(layer, (48, 48), interpolation=cv2.INTER_AREA)
+    cover = layer[..., 3:]
+    return np.dstack([layer[..., :3] / np.maximum(cover, 0.01), 255 * cover]).clip(0, 255).astype(np.uint8)
+
+
 def on_screen(picture, flat, rng):
     """An RGBA picture as BGR pixels, with a rim of background."""
     paper, ink = theme(rng)
@@ -74,6 +102,10 @@ def on_screen(picture, flat, rng):
         if not flat:
             paper = colour(rng, (0, 0.06), (0.8, 1)) if rng.random() < 0.9 else paper
             paint = paint[..., rng.sample(range(3), 3)] if rng.random() < 0.4 else paint
+            if rng.random() < 0.5:
+                grey = paint.mean(axis=2, keepdims=True, dtype=np.float32)
+                paint = (grey + rng.uniform(0, 1.3) * (paint - grey)).clip(0, 255)
+                paint = 255 * (paint / 255) ** rng.uniform(0.6, 1.6)
         layer = cv2.merge([*cv2.split(alpha[..., None] * paint), alpha])
     height, width = layer.shape[:2]
     if rng.random() < 0.5:
@@ -82,7 +114,7 @@ def on_screen(picture, flat, rng):
         turn[:, 2] += 4 + rng.random()
         height, width = height + 12, width + 12
         layer = cv2.warpAffine(layer, turn, (width, height))
-    scale = rng.choice(_SIZES) / 48 if is_vector else rng.choice((1, 1, 1, 1.25, 1.5))
+    scale = rng.choice(_SIZES) / 48 if is_vector else rng.choice((0.8, 1, 1, 1, 1.25, 1.5))
     size = max(1, round(width * scale)), max(1, round(height * scale))
     layer = cv2.resize(layer, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
     layer = cv2.copyMakeBorder(layer, 2, 2, 2, 2, cv2.BORDER_CONSTANT)

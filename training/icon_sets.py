@@ -19,9 +19,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from training.debian import unpack
+
 SIDE = 48
 NONE = "none"
-# A set is in one split, whole. Only permissive licences are trained on.
+# A set is in one split, whole. None under the GPL is trained on, nor one that was drawn from a held-out set.
 ICONIFY = {
     "train": """akar-icons basil bi bx bxs bytesize carbon charm ci cil clarity cuida ei eos-icons ep eva f7 fa
         fa6-regular fa6-solid fe flat-color-icons flowbite fluent fluent-color fluent-emoji-flat fluent-mdl2 fontisto
@@ -29,7 +31,8 @@ ICONIFY = {
         icons8 ion ix jam la lets-icons lineicons lsicon lucide mage majesticons mdi mdi-light mi mingcute mynaui nimbus
         noto-v1 oi ooui oui pajamas pepicons-pop ph pixelarticons proicons qlementine-icons quill raphael ri si
         simple-line-icons solar stash system-uicons tabler tdesign teenyicons twemoji uil uiw vaadin wpf
-        zondicons""".split(),
+        zondicons fluent-emoji fxemoji marketeq noto streamline-color streamline-cyber-color streamline-flex-color
+        streamline-freehand-color streamline-plump-color streamline-sharp-color streamline-ultimate-color""".split(),
     "tune": ["octicon", "prime"],
     "test": ["ant-design", "codicon", "heroicons", "radix-icons"],
 }
@@ -38,13 +41,24 @@ DEBIAN = {
     "tango-icon-theme": ("train", "icons/Tango"),
     "famfamfam-silk": ("train", "icons/silk"),
     "libreoffice-style-colibre": ("train", "libreoffice/share/config/images_colibre.zip"),
-    "oxygen-icon-theme": ("tune", "icons/oxygen"),
+    "libreoffice-style-karasa-jaga": ("train", "libreoffice/share/config/images_karasa_jaga.zip"),
+    "libreoffice-style-sukapura": ("train", "libreoffice/share/config/images_sukapura.zip"),
+    "oxygen-icon-theme": ("train", "icons/oxygen"),
+    "yaru-theme-icon": ("train", "icons/Yaru"),
+    "paper-icon-theme": ("train", "icons/Paper"),
+    "suru-icon-theme": ("train", "icons/suru/actions/scalable"),
+    "deepin-icon-theme": ("train", "icons/bloom"),
+    "numix-icon-theme": ("tune", "icons/Numix"),
+    "papirus-icon-theme": ("tune", "icons/Papirus"),
     "lxde-icon-theme": ("tune", "icons/nuoveXT2"),
     "adwaita-icon-theme": ("test", "icons/Adwaita/scalable"),
     "breeze-icon-theme": ("test", "icons/breeze"),
     "elementary-xfce-icon-theme": ("test", "icons/elementary-xfce"),
     "gnome-icon-theme": ("test", "icons/gnome"),
 }
+# These share their file names, which have no hyphens.
+_OFFICE = "colibre", "karasa-jaga", "sukapura"
+_SHADED = *_OFFICE, "silk", "tango", "oxygen", "yaru"
 _STYLE = set(
     """outline outlined filled fill solid line linear regular light thin duotone twotone sharp rounded round alt o
     baseline stroke small large sm lg mini micro one two three four symbolic f lc sc broken bulk duo""".split()
@@ -77,21 +91,24 @@ class Labeller:
 
     def label(self, source, name):
         """A picture, NONE, "changed" for a picture with an emblem, or None when the name leaves it open."""
-        words = tokens(name)
+        words, source = tokens(name), "office" if source in _OFFICE else source
         joined = "".join(words)
         if picture := self._by_name.get((source, joined)) or self._by_name.get(("", joined)):
             return picture
         if len(words) > 1 and words[-1] in _EMBLEMS and ("", "".join(words[:-1])) in self._by_name:
             return None if words[0] in ("circle", "square", "edit", "list") else "changed"
-        # Colibre's names have no hyphens.
-        inside = source == "colibre" and any(word in joined for word in self._words if len(word) > 3)
+        inside = source == "office" and any(word in joined for word in self._words if len(word) > 3)
         return None if inside or not words or self._words.intersection(words) else NONE
 
 
 def from_svg(text):
     import resvg_py
 
-    return from_png(bytes(resvg_py.svg_to_bytes(svg_string=text, width=SIDE, height=SIDE, skip_system_fonts=True)))
+    try:
+        return from_png(bytes(resvg_py.svg_to_bytes(svg_string=text, width=SIDE, height=SIDE, skip_system_fonts=True)))
+    except ValueError:
+        # A few files are not well formed.
+        return None
 
 
 def from_png(data):
@@ -130,19 +147,14 @@ def debian_icons(place):
 
 def fetch(folder):
     """Each set's name, split and icons."""
-    npm, debs, root = folder / "npm", folder / "debs", folder / "root"
-    for part in (npm, debs):
-        part.mkdir(parents=True, exist_ok=True)
+    npm, root = folder / "npm", unpack(folder, DEBIAN)
     if not (npm / "node_modules").exists():
         packages = [f"@iconify-json/{name}" for names in ICONIFY.values() for name in names]
         subprocess.run(["npm", "install", "--prefix", npm, "--no-audit", "--ignore-scripts", *packages], check=True)
     for split, names in ICONIFY.items():
         yield from ((name, split, iconify_icons(npm / "node_modules/@iconify-json" / name)) for name in names)
     for package, (split, place) in DEBIAN.items():
-        if not (root / "usr/share" / place).exists():
-            subprocess.run(["apt-get", "download", package], cwd=debs, check=True)
-            subprocess.run(["dpkg", "-x", next(debs.glob(f"{package}_*.deb")), root], check=True)
-        name = re.sub("famfamfam-|libreoffice-style-|-icon-theme", "", package)
+        name = re.sub("famfamfam-|libreoffice-style-|-icon-theme|-theme-icon", "", package)
         yield name, split, debian_icons(root / "usr/share" / place)
 
 
@@ -152,7 +164,7 @@ def collect(folder):
         icons, counts = list(icons), Counter()
         random.Random(source).shuffle(icons)
         # Shaded sets are few, so more is taken of each.
-        generous = 5 if source in ("colibre", "silk", "tango") else 1
+        generous = 5 if source in _SHADED else 1
         for name, draw in icons:
             label = labeller.label(source, name)
             most = generous * {NONE: _MOST_UNKNOWN, "changed": _MOST_CHANGED}.get(label, _MOST_OF_A_PICTURE)

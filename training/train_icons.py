@@ -16,14 +16,16 @@ from torch import nn
 
 from gui_harness.perception.icons.patches import SIDE, patch
 from training import network
-from training.icon_drawing import is_flat, letters, on_screen
+from training.icon_drawing import as_sign, is_flat, is_open, letters, on_screen
 from training.icon_sets import NONE, Labeller, load
 
 SEED = 17
 _BATCH = 128
 LETTERS = "letters"
 # The shares of what is drawn. Coloured icons are few, and far harder.
-_NONE, _LETTERS, _COLOURED = 0.16, 0.06, 0.2
+_NONE, _LETTERS, _COLOURED = 0.16, 0.06, 0.35
+_SIGNS = {*"arrow-left arrow-right arrow-up arrow-down undo redo refresh plus minus cross tick play pause".split()}
+_SIGNS |= {*"question skip-next skip-previous fast-forward rewind download upload bold italic underline".split()}
 _MIRRORED = {"undo": "redo", "skip-next": "skip-previous", "fast-forward": "rewind", "align-left": "align-right"}
 _MIRRORED |= {"arrow-left": "arrow-right", "chevron-left": "chevron-right"}
 _MIRRORED |= {other: one for one, other in _MIRRORED.items()}
@@ -54,7 +56,10 @@ def sampler(icons, classes, rng):
         label = NONE if kind < _NONE else LETTERS if kind < _NONE + _LETTERS else None
         label = label or rng.choices(pictures, cum_weights=turns)[0]
         flat = rng.random() > _COLOURED * min(1, len(pools[label, False]) / 8)
-        pixels = on_screen(rng.choice(pools[label, flat]), flat, rng)
+        picture = rng.choice(pools[label, flat])
+        if flat and label in _SIGNS and rng.random() < 0.25 and is_open(picture):
+            picture, flat = as_sign(picture, rng), False
+        pixels = on_screen(picture, flat, rng)
         if label not in _NEVER_MIRRORED and rng.random() < 0.25:
             pixels, label = cv2.flip(pixels, 1), _MIRRORED.get(label, label)
         return patch(pixels), classes.index(label)
@@ -62,7 +67,7 @@ def sampler(icons, classes, rng):
     return sample
 
 
-def main(folder, out, steps=12_000):
+def main(folder, out, steps=9000):
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(SEED)

@@ -12,7 +12,7 @@ from gui_harness.core.protocols import Context, Grounder
 from gui_harness.core.scene import Depth, Scene
 from gui_harness.core.target import Location, Target
 from gui_harness.grounding.caret import is_text_position
-from gui_harness.grounding.icon import IconGrounder, IconSearch
+from gui_harness.grounding.icon import IconGrounder, IconSearch, says_icon
 from gui_harness.plugins.registry import Registration, describe_fault
 
 MOST_TARGET_CHARACTERS = 1000
@@ -72,7 +72,10 @@ class Cascade:
             name for name in self._grounders if name not in (*text, *self._having("model"), *self._having("look"))
         ]
         in_text = target.purpose == "caret" or is_text_position(target.text)
-        return self._first_of(text + others if in_text else others, target)
+        location = self._first_of(text + others if in_text else others, target)
+        # "the table icon" is no menu called Table, where there is such a picture.
+        is_word = location.element and location.element.role == "text" and len(location.element.name) > 1
+        return (is_word and target.text.islower() and says_icon(target) and self.by_look(target)) or location
 
     def by_look(self, target: Target) -> Location | None:
         try:

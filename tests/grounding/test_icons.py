@@ -191,3 +191,12 @@ def test_of_two_buttons_with_one_name_the_one_that_looks_it_is_meant(quick, tmp_
     assert not desktop.run("click Search")
     assert desktop.run("click the search button")
     assert desktop.clicked == ["Find"]
+
+
+def test_an_icon_comes_before_a_word_that_names_it(tmp_path):
+    picture = Picture(paper="#eee").row(20, 8, ["File", "Search", "Help"], 24)
+    icon = draw(picture, "search", 200, 60)
+    with still(tmp_path, picture) as gui:
+        assert icon.contains(gui.locate("the search icon").point)
+        assert gui.locate("Search").y < 30
+        assert gui.locate("the help icon").y < 30

@@ -18,7 +18,6 @@ _GAPS = 10, 6, 4, 2
 _SMALLEST, _LARGEST = 8, 72
 # A mark this large could be an icon by itself, one this thin is a bar or a dot, and a frame this high holds an icon.
 _WHOLE, _THIN, _FRAME = 12, 7, 20
-_THICKEST_BORDER = 5
 # The long side over the short one: of most icons, and of the widest, such as a keyboard.
 _SQUARE, _OBLONG = 1.3, 2.3
 _MOST_ICONS = 1500
@@ -52,9 +51,14 @@ def find_icons(frame: Frame, words: Sequence[Box], model: IconModel) -> list[Ico
     dropped = set()
     for outer in icons[: len(frames)]:
         inner = [each for each in icons if each is not outer and outer.box.encloses(each.box)]
-        is_button = len(inner) == 1 and inner[0].certainty >= outer.certainty and inner[0].box.area >= _WHOLE**2 / 2
-        dropped |= {outer.box} if is_button else {each.box for each in inner}
+        dropped |= {outer.box} if len(inner) == 1 and _is_button(outer, inner[0]) else {each.box for each in inner}
     return [icon for icon in icons if icon.box not in dropped]
+
+
+def _is_button(outer: Icon, inner: Icon) -> bool:
+    size = max(inner.box.width, inner.box.height)
+    is_roomy = outer.box.height >= max(2 * size, 1.5 * _FRAME)
+    return is_roomy or (inner.certainty >= outer.certainty and inner.box.area >= _WHOLE**2 / 2)
 
 
 def _oblong(box: Box) -> float:
@@ -63,8 +67,7 @@ def _oblong(box: Box) -> float:
 
 def _is_frame(outline: Outline) -> bool:
     box = outline.box
-    filled = any(face.box.grow(_THICKEST_BORDER).encloses(box) for face in outline.faces)
-    return box.height >= _FRAME and (filled or (bool(outline.faces) and box.width > 1.5 * box.height))
+    return box.height >= _FRAME and (outline.is_frame or (bool(outline.faces) and box.width > 1.5 * box.height))
 
 
 def _is_mark(box: Box) -> bool:

@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 
 from gui_harness.core.geometry import Box
-from gui_harness.perception.regions.outlines import Hole, Outline, Picture, Tracing, as_face
+from gui_harness.perception.regions.outlines import THICKEST_BORDER, Hole, Outline, Picture, Tracing, as_face
 
 # All in pixels, at scales from 1 to 2.
-THICKEST_BORDER = 6
 _TICK_SIDES = range(9, 81)
 _NARROWEST, _SHORTEST_LINE = 18, 60
 _THICKEST_LINE = 4
@@ -40,7 +39,7 @@ def _of_outline(picture: Picture, outline: Outline) -> Iterator[Box]:
         if width in _TICK_SIDES and cv2.contourArea(outline.contour) >= _LEAST_FULL * width * height:
             yield box
     # A word's contour turns at nearly every pixel, and a control's only at its ends and its thumb.
-    elif width >= max(_NARROWEST, height) and (outline.faces or len(outline.contour) < 4 * height + width / 5):
+    elif width >= _NARROWEST and (outline.faces or (width > height and len(outline.contour) < 4 * height + width / 5)):
         yield box
     yield from (face.box.grow(1) for face in outline.faces if not face.box.grow(THICKEST_BORDER).encloses(box))
 

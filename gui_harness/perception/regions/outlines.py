@@ -14,6 +14,7 @@ from gui_harness.core.geometry import Box
 _EDGE_CONTRAST = 5
 # Nothing taller is an icon or a one-line control, even at twice the usual scale.
 TALLEST = 110
+THICKEST_BORDER = 6
 _SMALLEST_FACE, _SMALLEST_SQUARE = 12, 8
 # In heights of its face. Taller outlines are those of tables, panels and stacks of inputs.
 _TALLEST_FRAME = 2.5
@@ -27,6 +28,11 @@ class Outline(NamedTuple):
     box: Box
     contour: Pixels
     faces: list[Outline]
+
+    @property
+    def is_frame(self) -> bool:
+        """Whether one face fills it."""
+        return any(face.box.grow(THICKEST_BORDER).encloses(self.box) for face in self.faces)
 
 
 class Picture:

@@ -10,9 +10,9 @@ import numpy as np
 from gui_harness.core.element import TICKED_ROLES
 from gui_harness.core.frame import Frame
 from gui_harness.core.geometry import Box
-from gui_harness.perception.regions.candidates import THICKEST_BORDER, candidates
+from gui_harness.perception.regions.candidates import candidates
 from gui_harness.perception.regions.model import IS_CONTROL, ControlModel, Shape
-from gui_harness.perception.regions.outlines import TALLEST, Outline, Picture, trace
+from gui_harness.perception.regions.outlines import TALLEST, THICKEST_BORDER, Outline, Picture, trace
 
 _FRAME_HEIGHTS = range(18, 80)
 _SMALLEST_ICON = 9
@@ -29,17 +29,16 @@ def propose(frame: Frame, model: ControlModel) -> list[Shape]:
     tracing = trace(picture)
     shapes = model.controls(Frame(picture.pixels, frame.origin), candidates(picture, tracing))
     # The model doubts buttons that stand close together, so a frame of its own around something counts too.
-    framed = {each.box for each in tracing.outlines if each.faces and _is_frame(picture, each)}
+    framed = {each.box for each in tracing.outlines if each.faces and _frames_something(picture, each)}
     controls = _one_for_each(each for each in shapes if each.confidence >= IS_CONTROL or each.box in framed)
     taken = {each.box for each in controls}
     marks = [each.box for each in tracing.outlines if each.box not in taken and _is_mark(each.box)]
     return _without_parts([*controls, *(Shape("icon", box) for box in _icons(marks, picture.box))])
 
 
-def _is_frame(picture: Picture, outline: Outline) -> bool:
+def _frames_something(picture: Picture, outline: Outline) -> bool:
     box = outline.box
-    is_filled = any(face.box.grow(THICKEST_BORDER).encloses(box) for face in outline.faces)
-    return is_filled and box.height in _FRAME_HEIGHTS and picture.has_edges(box.grow(-box.height // 4))
+    return outline.is_frame and box.height in _FRAME_HEIGHTS and picture.has_edges(box.grow(-box.height // 4))
 
 
 def _one_for_each(shapes: Iterable[Shape]) -> list[Shape]:
@@ -91,7 +90,7 @@ def _without_parts(shapes: list[Shape]) -> list[Shape]:
     """Drop what is part of a control, such as its label, and frames that only group controls."""
     x0, y0, x1, y1 = np.array([shape.box for shape in shapes]).reshape(-1, 4).T
     dropped = set()
-    for index, outer in enumerate(each for each in shapes if each.role != "icon"):
+    for index, outer in ((n, each) for n, each in enumerate(shapes) if each.role != "icon"):
         near = np.flatnonzero((x0 < outer.box.x1) & (x1 > outer.box.x0) & (y0 < outer.box.y1) & (y1 > outer.box.y0))
         inside = [n for n in near.tolist() if n != index and shapes[n].box.share_in(outer.box) >= _INSIDE]
         if outer.role not in TICKED_ROLES and any(_stands_alone(shapes[n], outer) for n in inside):

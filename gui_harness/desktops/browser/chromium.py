@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gui_harness.core.errors import PluginUnavailable, UsageError
-from gui_harness.desktops.quiet_chromium import DEAD_ENDS
+from gui_harness.desktops.quiet_chromium import DEAD_ENDS, NEEDLESS_FEATURES
 
 COMMANDS = (
     "chromium",
@@ -28,12 +28,20 @@ _WINDOWS_FILES = (
     "Google/Chrome/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
 )
+# What Playwright turns off by a flag that ours replaces.
+_PLAYWRIGHTS_FEATURES = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,"
+    "LensOverlay,PaintHolding,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning,AimEnabled,"
+    "AvoidCorsURLLoaderRestartOnRedirect,TcpPortRandomizationWin,PreconnectToSearch,msForceBrowserSignIn,"
+    "msEdgeUpdateLaunchServicesPreferredVersion"
+)
 # Playwright adds the flags that turn off background networking, updates and sync.
 FLAGS = (
     "--disable-quic",
     "--disable-smooth-scrolling",
     "--disable-domain-reliability",
     "--no-pings",
+    f"--disable-features={_PLAYWRIGHTS_FEATURES},{NEEDLESS_FEATURES}",
     *DEAD_ENDS,
 )
 TIMEOUT = 20.0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gui_harness.core.desktop import Program
 from gui_harness.desktops.environment import inheritable_environment
-from gui_harness.desktops.quiet_chromium import DEAD_ENDS
+from gui_harness.desktops.quiet_chromium import DEAD_ENDS, NEEDLESS_FEATURES
 from gui_harness.desktops.sandbox.settings import Settings
 
 # Whatever would lead a program back to the user's own login, or to the user's look and language.
@@ -24,7 +24,7 @@ _CHROMIUM_FLAGS = (
     "--hide-crash-restore-bubble --wm-window-animations-disabled --start-maximized --test-type "
     # Otherwise a dialog ignores clicks in its first half second.
     "--disable-input-event-activation-protection "
-    "--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying"
+    f"--disable-features=Translate,AutofillServerCommunication,{NEEDLESS_FEATURES}"
 ).split()
 _CHROMIUM_PREFERENCES = {
     "credentials_enable_service": False,

@@ -38,6 +38,7 @@ PROGRAMS = {name: (command, "Quantity") for name, command in toolkits.DESKTOP.it
     "filezilla": (("filezilla",), "Quickconnect", "if present, click OK", "click Edit > Settings", 'expect "Timeout"'),
     "keepassxc": (("keepassxc",), "Tools", "if present, click No", "click Tools > Settings", 'expect "Startup"'),
     "gimp": (("gimp", "--no-splash"), "Filters", "click Edit > Preferences", 'expect "Resource Consumption"'),
+    "featherpad": (("featherpad",), "Options", "click Options > Preferences", 'expect "Shortcuts"'),
 }
 _MOST_CLICKS = 6
 _SECONDS_AT_REST = 0.6

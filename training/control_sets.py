@@ -11,8 +11,8 @@ VERSION = 1
 LABELS = "controls.jsonl"
 # A program is on one side, whole, since its frames are nearly alike.
 _TUNE = "element-plus fomantic jquery-ui mantine primereact quasar shoelace vuetify gtk4 qt-quick swing thunar uikit"
-_TEST = "spectre blueprint lightning beer gtk-numix gtk-breeze qt-plastique tk-radiance"
-_TEST += " geany filezilla keepassxc gimp"
+_TUNE += " spectre gtk-numix tk-radiance geany filezilla keepassxc gimp"
+_TEST = "patternfly govuk topcoat cirrus gtk-ukui gtk-darkcold qt-motif tk-scid tk-elegance featherpad"
 ROLES = sorted(CONTROL_ROLES)
 
 

@@ -102,7 +102,7 @@ def varied(patches, rng):
     return patches
 
 
-def main(folder, out, steps=14_000, threads=1):
+def main(folder, out, steps=10_000, threads=1):
     torch.set_num_threads(int(threads))
     cv2.setNumThreads(1)
     torch.manual_seed(SEED)

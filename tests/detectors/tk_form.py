@@ -19,7 +19,7 @@ inputs = [
     ("Customer", "field", kit.Entry(textvariable=values["Customer"])),
     ("Street", "field", kit.Entry(textvariable=values["Street"])),
     ("Quantity", "field", kit.Spinbox(from_=1, to=9, textvariable=values["Quantity"])),
-    ("Colour", "control", tk.OptionMenu(root, values["Colour"], *colours)),
+    ("Colour", "combobox", tk.OptionMenu(root, values["Colour"], *colours)),
     ("Notes", "textarea", tk.Text(width=20, height=5)),
 ]
 for row, (label, _, widget) in enumerate(inputs):

@@ -6,7 +6,7 @@ from html import escape
 # The widest control of a page with several columns.
 USUAL = 240
 _TICKS = "M5 10.5l3.5 3.5l7-8", "M3.5 10l4.5 4.5l8.5-9", "M6 10l3 3l5-6", "M4 11l4 5l9-13", "M5 8v7l11-11"
-_CROSS, _DASH = "M5 5l10 10M15 5l-10 10", "M5 10h10"
+_CROSS, _DASH, _DOTS = "M5 5l10 10M15 5l-10 10", "M5 10h10", "M3.5 10h3M8.500 10h3M13.500 10h3"
 _ARROWS = "M5 8l5 5l5-5", "M6 8l4 4l4-4z", "M3 7l7 7l7-7", "M6 8l4-4l4 4M6 12l4 4l4-4"
 _SIGNS = (
     "M3 5h14v12h-14zM3 9h14M7 3v3M13 3v3", "M13 13l4 4M3 8.500a5.500 5.500 0 1 0 0-.1", "M6 6l8 8M14 6l-8 8",
@@ -78,7 +78,7 @@ class Style:
         return _box(f"{place};border-radius:50%;background:{colour}")
 
     def checkbox(self, item):
-        rng, side = self.rng, self.rng.choice((12, 13, 14, 14, 16, 16, 17, 18, 18, 20, 24))
+        rng, side = self.rng, self.rng.choice((11, 12, 13, 14, 14, 16, 16, 17, 18, 18, 20, 24, 28))
         is_round, on = item.kind == "radio", bool({"checked", "mixed"} & set(item.states))
         filled, thick = on and rng.random() < 0.6, rng.choice((1, 1, 1, 2, 2))
         mark = (self.page if self.accent == self.ink or rng.random() < 0.2 else "#fff") if filled else self.accent
@@ -91,12 +91,16 @@ class Style:
         inside, room = "", side - 2 * thick
         if on and is_round:
             dot = room - 2 * max(1, round(room * (rng.uniform(0.22, 0.36) if filled else rng.uniform(0.1, 0.3))))
-            inside = _box(f"width:{dot}px;height:{dot}px;border-radius:50%;background:{mark}")
+            mark = rng.choice((mark, mark, mark, _mix("#000", self.accent, 0.7) if filled else self.ink))
+            paint = rng.choice((mark, mark, mark, f"radial-gradient(at 35% 30%,#fff,{mark} 55%)"))
+            inside = _box(f"width:{dot}px;height:{dot}px;border-radius:50%;background:{paint}")
         elif "mixed" in item.states and not filled and rng.random() < 0.5:
             inside = _box(f"width:{room - 6}px;height:{room - 6}px;background:{mark}")
         elif on:
-            path = _DASH if "mixed" in item.states else rng.choice((*_TICKS, *_TICKS[:3], *[_CROSS] * (not filled)))
-            inside = _svg(path, mark, round(room * rng.uniform(0.8, 1.1)), rng.uniform(1.4, 3.4))
+            marks = (_DASH, _DASH, _DOTS) if "mixed" in item.states else (*_TICKS, *_TICKS[:3], _CROSS)
+            mark = mark if filled else rng.choice((mark, mark, self.ink))
+            size = round(room * rng.choice((rng.uniform(0.8, 1.1), rng.uniform(0.7, 1.35))))
+            inside = _svg(rng.choice(marks), mark, size, rng.uniform(1.4, 4.2))
         corner = "50%" if is_round else f"{rng.choice((0, 0, 2, 2, 3, 4, side // 4))}px"
         look = f"border:{thick}px solid {border};border-radius:{corner};background:{fill};{self.ring(item, side)}"
         return _box(
@@ -136,7 +140,13 @@ class Style:
                 width += 12
                 place = f"position:absolute;{'left' if on else 'right'}:7px;font-size:10px"
                 words = _box(f"{place};color:{'#fff' if on else self.ink}", rng.choice((("OFF", "ON"), ("O", "I")))[on])
+            elif rng.random() < 0.2:
+                sign = _svg(_TICKS[0] if on else _CROSS, fill, round(0.7 * height), rng.uniform(1.5, 3))
+                words = _box(f"position:absolute;{'left' if on else 'right'}:{height // 6}px", sign)
         thumb = self.thumb(item, side, width - side - gap if on else gap, fill, corner)
+        if rng.random() < 0.12:
+            sign = _svg(_TICKS[0] if on else rng.choice((_CROSS, _DASH)), track, side - 4)
+            thumb += _box(f"position:absolute;left:{(width - side - gap if on else gap) + 2}px", sign)
         look = f"width:{width}px;height:{height}px;border-radius:{corner};background:{track};"
         look += border or self.ring(item, 1)
         return _box(f"padding:{max(0, side - height) / 2}px {max(0, -gap)}px", _box(look, words + thumb))
@@ -186,6 +196,8 @@ class Style:
     def field(self, item):
         rng, height = self.rng, self.rng.choice((20, 22, 24, 26, 28, 30, 32, 32, 36, 38, 40, 48, 56))
         width = max(item.width + rng.choice((0, 0, 40)), round(2.2 * height))
+        if item.kind == "number" and rng.random() < 0.4:
+            width = round(height * rng.uniform(1.4, 2.4))
         height = rng.choice((height, 48, 56)) if item.width > USUAL else height
         is_area, line = item.kind == "textarea", self.accent if "focused" in item.states else self.line()
         corner, side = rng.choice((0, 0, 2, 4, 4, 6, 8, 8 if is_area else 30)), rng.randint(12, 18)
@@ -205,6 +217,7 @@ class Style:
         )
         value = "<br>".join(map(escape, item.lines[: rng.randint(0, 3)])) if is_area else escape(item.value)
         value = rng.choice(("•" * rng.randint(3, 9), *[value] * 12)) if item.kind == "field" else value
+        value = escape(" ".join(item.lines)) if item.kind == "field" and rng.random() < 0.12 else value
         value = str(rng.randint(0, 10 ** rng.randint(1, 4))) if item.kind == "number" else value
         if "focused" in item.states and item.kind != "combobox":
             selected = f'<span style="background:{_mix(self.accent, self.page, rng.choice((0.3, 1)))}">{value}</span>'
@@ -223,9 +236,9 @@ class Style:
             inside, look = inside + _box(f"{small};top:6px", escape(item.label[:9])), f"{look};padding-top:16px"
         if item.kind == "combobox":
             inside += self._end(rng.choice(_ARROWS[:3] * 2 + _ARROWS[3:]), side, pad)
-        elif not is_area and rng.random() < 0.25:
+        elif not is_area and width > 2 * height and rng.random() < 0.25:
             inside += self._end(_ARROWS[3] if item.kind == "number" else rng.choice(_SIGNS[:4]), side, pad)
-        elif not is_area and rng.random() < 0.1:
+        elif not is_area and width > 2 * height and rng.random() < 0.1:
             inside = _svg(rng.choice(_SIGNS[:2]), self.grey(0.4, 1), side, 1.5) + "&nbsp;" + inside
         size = f"height:{rng.randint(66, 130)}px;align-items:start;padding-top:5px" if is_area else f"height:{height}px"
         return _box(f"width:{max(width, 140 * is_area)}px;padding:0 {pad}px;{size};{look}", inside)

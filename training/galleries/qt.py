@@ -76,13 +76,15 @@ def place(item, widget, window):
 
 
 def main(folder, name, style, count):
-    application, scale = W.QApplication(["gallery", "-style", style]), float(os.environ.get("QT_SCALE_FACTOR", 1))
+    # Kvantum's themes are one style, which reads their name from its settings.
+    is_themed, scale = style.startswith("Kv"), float(os.environ.get("QT_SCALE_FACTOR", 1))
+    application = W.QApplication(["gallery", "-style", "kvantum" if is_themed else style])
     usual = application.palette()
     for number in range(int(count)):
         rng = random.Random(f"{style} {scale} {number}")
         application.setFont(QFont(rng.choice(plan.FONTS), rng.randint(8, 12)))
         tone = rng.choice((rng.randint(40, 70), rng.randint(190, 250)))
-        application.setPalette(QPalette(QColor(tone, tone, tone)) if rng.random() < 0.35 else usual)
+        application.setPalette(QPalette(QColor(tone, tone, tone)) if rng.random() < 0.35 * (not is_themed) else usual)
         window, shown = W.QWidget(), []
         columns = W.QHBoxLayout(window)
         for _ in range(4):

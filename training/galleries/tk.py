@@ -63,7 +63,9 @@ def main(folder, name, theme, count):
     root, kit = tk.Tk(), tk if theme == "tk" else ttk
     if kit is ttk:
         if theme not in ttk.Style().theme_names():
-            root.tk.call("package", "require", f"ttk::theme::{theme}")
+            root.tk.call(
+                "package", "require", f"ttk::theme::{theme.removesuffix('blue') if 'scid' in theme else theme}"
+            )
         ttk.Style().theme_use(theme)
     for number in range(int(count)):
         rng, page, shown = random.Random(f"{theme} {number}"), kit.Frame(root), []

@@ -18,6 +18,8 @@ _NO_ROLES = ("none", "disabled")
 IS_CONTROL, _STATE_IS_RIGHT, _MAY_BE_FIELD = 0.5, 0.85, 0.15
 # With a smaller share of its odds for an input, it may be a button, unless it is this many times as long as high.
 _IS_INPUT, _LONG = 0.9, 7
+# In a field's odds.
+_MAY_BE_LIST = 0.6
 
 
 class Shape(NamedTuple):
@@ -56,6 +58,8 @@ def _shape(box: Box, odds: Mapping[str, float]) -> Shape | None:
     if role == "field":
         is_input = odds[role] + odds["combobox"] >= _IS_INPUT * confidence or box.width >= _LONG * box.height
         is_plain = is_input and confidence >= _MAY_BE_FIELD
+        # A step may type into a dropdown too, so that is the safer guess.
+        role = "combobox" if odds["combobox"] >= _MAY_BE_LIST * odds[role] else role
     else:
         is_plain = role != "button" and confidence >= IS_CONTROL
     # Pixels do not tell a button from a key, a tab or a chip.

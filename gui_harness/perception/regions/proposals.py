@@ -38,7 +38,9 @@ def propose(frame: Frame, model: ControlModel) -> list[Shape]:
 
 def _frames_something(picture: Picture, outline: Outline) -> bool:
     box = outline.box
-    return outline.is_frame and box.height in _FRAME_HEIGHTS and picture.has_edges(box.grow(-box.height // 4))
+    # A document's icon is a frame too, but stands upright.
+    is_level = box.height in _FRAME_HEIGHTS and box.width >= 0.9 * box.height
+    return outline.is_frame and is_level and picture.has_edges(box.grow(-box.height // 4))
 
 
 def _one_for_each(shapes: Iterable[Shape]) -> list[Shape]:

@@ -121,6 +121,7 @@ def test_a_faulty_line_is_named(evaluate, tmp_path, line):
     assert (ran.code, "Line 3 of" in ran.errors) == (2, True)
 
 
+@pytest.mark.heavy
 def test_the_published_split_needs_no_other_flag(evaluate, outside_data):
     report = evaluate("precisioncua", "--data", outside_data / "precisioncua", "--json").document
     assert (report["samples"], report["invalid_labels"]["count"], report["usage"]["model_calls"]) == (1329, 24, 0)

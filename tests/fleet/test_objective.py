@@ -45,6 +45,7 @@ def model(tasks, mended=None):
     return ModelServer(answer)
 
 
+@pytest.mark.heavy
 def test_alike_tasks_share_a_flow_and_a_second_start_does_nothing_twice(fleet, shop):
     looks = [{"id": n, "task": LOOK_UP, "values": {"item": n}, "outputs": ["price"]} for n in ("Pen", "Ink", "Pad")]
     copy = 'go to "${shop}"; type "${a} ${b}" into Item; read the Item field as both; take a screenshot as "a.png"'

@@ -47,7 +47,8 @@ def listening(processes):
     return [getattr(address, "ipv4_mapped", None) or address for address in map(ipaddress.ip_address, addresses)]
 
 
-@pytest.mark.parametrize("count", [12, pytest.param(100, marks=pytest.mark.heavy)])
+@pytest.mark.heavy
+@pytest.mark.parametrize("count", [12, 100])
 def test_each_row_is_accounted_for_once_on_two_nodes_though_a_worker_is_killed(tmp_path, count):
     before, held = set(below()), (count // 2, count // 2 + 1)
 

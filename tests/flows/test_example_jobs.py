@@ -27,9 +27,8 @@ def workbook(path, header, rows):
     book.save(path)
 
 
-@pytest.mark.parametrize(
-    ("count", "every"), [(6, 6), pytest.param(200, 20, marks=[pytest.mark.heavy, pytest.mark.timeout(3600)])]
-)
+@pytest.mark.heavy
+@pytest.mark.parametrize(("count", "every"), [(6, 6), pytest.param(200, 20, marks=pytest.mark.timeout(3600))])
 def test_customers_are_entered_once_through_two_kills(tmp_path, count, every):
     duplicates = set(range(every, count + 1, every))
     people = [(f"Zoë {n}", f"c{1 if n in duplicates else n}@example.test", n * 450.25) for n in range(1, count + 1)]
@@ -91,6 +90,7 @@ def test_amounts_above_a_limit_are_acted_on_in_another_program(tmp_path):
     assert shown.success, shown.summary
 
 
+@pytest.mark.heavy
 def test_a_picture_is_cropped_by_dragging_wherever_the_window_is(tmp_path):
     picture = Image.new("RGB", (400, 300), "white")
     picture.paste("red", (100, 80, 260, 200))

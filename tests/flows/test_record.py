@@ -98,6 +98,7 @@ def test_a_demonstration_replays_and_keeps_no_password(form, tmp_path, home, dis
     assert form.orders == ["Ada King|other-pin|star|express"]
 
 
+@pytest.mark.heavy
 def test_an_opened_program_and_editing_are_recorded_until_ctrl_c(form, tmp_path):
     path, person = tmp_path / "edit.flow", Person(form.desktop)
     with recording(form, path) as process:

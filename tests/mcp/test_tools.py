@@ -148,6 +148,7 @@ def test_a_question_goes_to_the_clients_user(call):
     assert call("act", step='ask "Which code?" as code')["reason"] == "denied"
 
 
+@pytest.mark.heavy
 def test_on_a_noisy_4k_screen_the_image_is_under_1_mb_and_clicks_land(tmp_path):
     with open_sandbox(tmp_path, size="3840x2160") as desktop:
         start(desktop, "/usr/bin/python3", Path(__file__).with_name("noisy_screen.py"))

@@ -12,7 +12,8 @@ from gui_harness.evaluation.tasks.goals import GOALS
 from gui_harness.evaluation.tasks.miniwob import MiniWob
 
 
-@pytest.mark.parametrize("desktop", ["browser", pytest.param("sandbox", marks=pytest.mark.heavy)])
+@pytest.mark.heavy
+@pytest.mark.parametrize("desktop", ["browser", "sandbox"])
 def test_miniwob_is_won_from_the_pages_own_words(desktop):
     suite = MiniWob(Choices(episodes=1, seed=1))
     with suite.open({"desktop": desktop}) as play:
@@ -20,6 +21,7 @@ def test_miniwob_is_won_from_the_pages_own_words(desktop):
     assert [record.outcome for record in records] == ["hit"] * 7, [record.detail for record in records]
 
 
+@pytest.mark.heavy
 def test_a_task_is_judged_by_its_files_and_not_by_the_agents_word():
     suite = DesktopTasks(Choices(tasks=("editor-replace-all", "files-rename")))
     replacing, renaming = suite.samples()

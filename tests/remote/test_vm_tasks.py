@@ -44,6 +44,7 @@ def test_the_pointer_is_no_change_and_lands_at_any_scale(sandbox, open_vm, zoom)
         assert np.array_equal(first.pixels, before.pixels)
 
 
+@pytest.mark.heavy
 def test_a_whole_task_with_the_screenshot_at_twice_the_screens_size(sandbox, work_dir):
     task = f'''open "Mousepad"; type "{HARD_TEXT}"; click File; click "Save As..."
         type "{work_dir}/note.txt" into the Name field; press enter

@@ -132,6 +132,7 @@ def test_saving_is_checked_before_anything_is_done(run):
             run("", f"read the table as t; {step}")
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("count", [110, slow(500)])
 def test_the_example_copies_the_pages_of_djangos_admin(tmp_path, count):
     flow = Path(__file__).parents[2] / "examples/flows/copy-web-table.flow"
